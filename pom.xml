@@ -204,6 +204,7 @@
       <modules>
         <module>relying-party-adapter/spring</module>
         <module>relying-party-adapter/quarkus</module>
+        <module>log-service</module>
         <module>it/spring-example</module>
         <module>it/quarkus-example</module>
         <module>it/e2e</module>
