@@ -1,0 +1,33 @@
+export type FailureCode =
+  /** The request itself is wrong: a bad address, a limit, an unknown entry. */
+  | "bad-input"
+  | "not-enrolled"
+  | "already-enrolled"
+  | "wrong-passphrase"
+  | "unreachable"
+  | "login-failed"
+  /** `Vault.rejoin` brings the device back. */
+  | "revoked"
+  /** The log was restored from a backup. `Vault.acceptRestore` goes on from there. */
+  | "suspended"
+  /** The log has lost or changed what it once showed. If its operator explains that, `Vault.acceptRestore` goes on. */
+  | "rollback"
+  /** The log's answer is wrong, and was discarded. */
+  | "log-cheated"
+  | "no-presignatures"
+  | "rate"
+  /** Any other refusal by the log. */
+  | "refused";
+
+/** A failure that is no bug. Its message is for the user, and names the cause. */
+export class VaultFailure extends Error {
+  override readonly name = "VaultFailure";
+
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Bytes } from "../encoding/bytes";
+import type { Random } from "../groups/random";
+
+/** Where a device keeps its one sealed file. */
+export interface VaultStorage {
+  read(): Promise<Bytes | undefined>;
+  /** Atomic, and on disk when it resolves: a presignature is noted as spent before it is used. */
+  write(sealed: Bytes): Promise<void>;
+  /** Keeps out every other caller, in this process and in others. It is never nested, nor held while the user is asked. */
+  exclusively<T>(work: () => Promise<T>): Promise<T>;
+}
+
+/** The user's browser, for a fresh login at Keycloak and for a hardware key. */
+export interface LoginBrowser {
+  redirectUri(): Promise<string>;
+  /** Shows `url`, and resolves to the address under `redirectUri` that the browser ends at. */
+  visit(url: string): Promise<string>;
+}
+
+export interface RecoveryPrompts {
+  /** Resolves once the user has kept a new recovery key. It is never shown again, and no device stores it. */
+  keep(recoveryKey: string): Promise<void>;
+  /** The recovery key, as typed. `mistake` says what was wrong with the last try. Reject to give up. */
+  ask(mistake?: string): Promise<string>;
+}
+
+/** All that the vault needs from the extension or the command line. */
+export interface VaultPorts {
+  readonly storage: VaultStorage;
+  readonly browser: LoginBrowser;
+  readonly recovery: RecoveryPrompts;
+  readonly fetch: typeof fetch;
+  readonly random: Random;
+  /** Milliseconds from 1970. */
+  now(): number;
+}
