@@ -1,4 +1,3 @@
-import { concatBytes } from "@noble/hashes/utils.js";
 import { type Bytes, toUtf8, VERSION } from "./bytes";
 
 /** Builds a message from the types of docs/protocol/encoding.md. */
@@ -53,7 +52,14 @@ export class Writer {
   }
 
   bytes(): Bytes {
-    return concatBytes(...this.chunks);
+    // A long transcript has more chunks than a call may have arguments.
+    const bytes = new Uint8Array(this.chunks.reduce((length, chunk) => length + chunk.length, 0));
+    let offset = 0;
+    for (const chunk of this.chunks) {
+      bytes.set(chunk, offset);
+      offset += chunk.length;
+    }
+    return bytes;
   }
 
   private unsigned(value: number, width: number): this {

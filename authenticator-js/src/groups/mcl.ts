@@ -59,7 +59,7 @@ export function hashToCurve(message: Uint8Array, tag: Uint8Array): mcl.G1 {
 }
 
 /** Decodes into `value`. Re-encoding makes canonical form independent of how strict mcl's parser is. */
-export function decodesCanonically(value: mcl.Fr | mcl.G1 | mcl.G2, bytes: Uint8Array): boolean {
+export function decodesCanonically(value: mcl.Fp | mcl.Fr | mcl.G1 | mcl.G2, bytes: Uint8Array): boolean {
   try {
     value.deserialize(bytes);
   } catch {
@@ -70,9 +70,17 @@ export function decodesCanonically(value: mcl.Fr | mcl.G1 | mcl.G2, bytes: Uint8
 
 /** Skips the subgroup check, which is most of the cost of decoding. */
 export function decodeWithoutSubgroupCheck(value: mcl.G1 | mcl.G2, bytes: Uint8Array): void {
+  withoutSubgroupCheck(() => value.deserialize(bytes));
+}
+
+export function isOnCurve(value: mcl.G1): boolean {
+  return withoutSubgroupCheck(() => value.isValid());
+}
+
+function withoutSubgroupCheck<T>(action: () => T): T {
   checkSubgroups(false);
   try {
-    value.deserialize(bytes);
+    return action();
   } finally {
     checkSubgroups(true);
   }

@@ -1,7 +1,8 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import * as mcl from "mcl-wasm";
 import { type Bytes, Malformed } from "../encoding/bytes";
-import { decodesCanonically, decodeWithoutSubgroupCheck, hashToCurve, regularMultiply } from "./mcl";
+import { decodesCanonically, decodeWithoutSubgroupCheck, hashToCurve, isOnCurve, regularMultiply } from "./mcl";
 import { systemRandom } from "./random";
 import { Scalar } from "./scalar";
 
@@ -65,6 +66,7 @@ function restoreInto<Value extends mcl.G1 | mcl.G2>(value: Value, bytes: Uint8Ar
 
 export class G1 extends Point<mcl.G1> {
   static readonly SIZE = 48;
+  static readonly STORED_SIZE = 96;
   private static g: G1 | undefined;
 
   static get generator(): G1 {
@@ -84,6 +86,32 @@ export class G1 extends Point<mcl.G1> {
   /** RFC 9380 `hash_to_curve`. */
   static hash(message: Uint8Array, tag: Uint8Array): G1 {
     return new G1(hashToCurve(message, tag));
+  }
+
+  /** `Π base^exponent` over a few powers. Variable-time: only for exponents that are no secret. */
+  static publicProduct(powers: readonly (readonly [base: G1, exponent: Scalar])[]): G1 {
+    const bases = powers.map(([base]) => base.value);
+    const exponents = powers.map(([, exponent]) => exponent.value);
+    return new G1(mcl.mulVec(bases, exponents));
+  }
+
+  /** Only for bytes that `toStored` wrote: it checks that the point is on the curve, not that it is in the subgroup. */
+  static fromStored(bytes: Uint8Array): G1 {
+    const [x, y, z, value] = [new mcl.Fp(), new mcl.Fp(), new mcl.Fp(), new mcl.G1()];
+    const canonical =
+      decodesCanonically(x, bytes.subarray(0, G1.SIZE)) && decodesCanonically(y, bytes.subarray(G1.SIZE));
+    z.setInt(1);
+    value.setX(x);
+    value.setY(y);
+    value.setZ(z);
+    if (!canonical || !isOnCurve(value)) throw new Malformed("A stored point is not on the curve");
+    return new G1(value);
+  }
+
+  /** Uncompressed, so that reading it back takes no square root. Never for a message, nor for the identity. */
+  toStored(): Bytes {
+    const affine = mcl.normalize(this.value);
+    return concatBytes(affine.getX().serialize(), affine.getY().serialize());
   }
 }
 

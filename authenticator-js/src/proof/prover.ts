@@ -4,10 +4,16 @@ import { type G1, product } from "../groups/points";
 import type { Random } from "../groups/random";
 import { Scalar } from "../groups/scalar";
 import { openBits, termsOf } from "./bit-vector";
-import { challenge, type Equation, type Relation, type Statement, type Term, witnessesOf } from "./statement";
-
-/** A value for each witness, by name. */
-export type Assignment = ReadonlyMap<string, Scalar>;
+import {
+  type Assignment,
+  challenge,
+  type Equation,
+  lookUp,
+  type Relation,
+  type Statement,
+  type Term,
+  witnessesOf,
+} from "./statement";
 
 /** A Fiat–Shamir proof of knowledge of `secrets`: the challenge, a response per witness, then each bit vector's. */
 export function prove(statement: Statement, secrets: Assignment, random: Random): Bytes {
@@ -55,10 +61,4 @@ function sum({ summands }: Equation, values: Assignment): Scalar {
   return summands
     .map(({ witness, coefficient }) => coefficient.times(lookUp(values, witness)))
     .reduce((left, right) => left.plus(right));
-}
-
-function lookUp(values: Assignment, witness: string): Scalar {
-  const value = values.get(witness);
-  if (!value) throw new Error(`The witness ${witness} has no value`);
-  return value;
 }

@@ -36,6 +36,15 @@ export interface Statement {
   readonly bitVectors?: readonly BitVector[];
 }
 
+/** A value for each witness, by name. */
+export type Assignment = ReadonlyMap<string, Scalar>;
+
+export function lookUp(values: Assignment, witness: string): Scalar {
+  const value = values.get(witness);
+  if (!value) throw new Error(`The witness ${witness} has no value`);
+  return value;
+}
+
 /** The witnesses' names in order of first appearance, which numbers them. */
 export function witnessesOf(statement: Statement): string[] {
   return [...new Set(statement.relations.flatMap(({ terms }) => terms.map(({ witness }) => witness)))];

@@ -3,8 +3,8 @@ import { Reader } from "../encoding/reader";
 import type { Writer } from "../encoding/writer";
 import { hashToPoint } from "../groups/hashes";
 import type { Scalar } from "../groups/scalar";
-import { type Assignment, relationOf } from "../proof/prover";
-import type { Relation } from "../proof/statement";
+import { relationOf } from "../proof/prover";
+import type { Assignment, Relation } from "../proof/statement";
 import type { SignOnRequest } from "./request";
 
 const MOST_FORMER_SECRETS = 8;

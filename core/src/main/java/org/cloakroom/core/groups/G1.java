@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
+import org.cloakroom.core.encoding.MalformedException;
 import org.jspecify.annotations.Nullable;
 import supranational.blst.P1;
 import supranational.blst.P1_Affine;
@@ -11,6 +12,7 @@ import supranational.blst.P1_Affine;
 /** A point of the prime-order subgroup G1, written additively. */
 public final class G1 {
     public static final int LENGTH = 48;
+    public static final int STORED_LENGTH = 2 * LENGTH;
     public static final G1 IDENTITY = new G1(new P1());
     public static final G1 GENERATOR = new G1(P1.generator()).fixedBase();
 
@@ -51,6 +53,16 @@ public final class G1 {
     /** Only for bytes that {@link #decode} has taken before. It skips the subgroup check, which is most of the work. */
     public static G1 decodeAgain(Bytes encoded) {
         return new G1(PointDecoding.decompress(encoded, LENGTH, P1_Affine::new).to_jacobian(), null, encoded);
+    }
+
+    /** Only for bytes that {@link #toStored} wrote: it checks that the point is on the curve, not that it is in the subgroup. */
+    public static G1 fromStored(Bytes stored) {
+        MalformedException.unless(stored.length() == STORED_LENGTH, "a stored point has the wrong length");
+        try {
+            return new G1(new P1(stored.toArray()));
+        } catch (RuntimeException e) {
+            throw new MalformedException("a stored point is not on the curve");
+        }
     }
 
     /** The same point, with a table that makes {@link #timesPublic} about four times faster. It holds half a megabyte. */
@@ -104,6 +116,11 @@ public final class G1 {
             encoded = bytes;
         }
         return bytes;
+    }
+
+    /** Uncompressed, so that reading it back takes no square root. Never for a message. */
+    public Bytes toStored() {
+        return Bytes.of(point.serialize());
     }
 
     P1_Affine affine() {
