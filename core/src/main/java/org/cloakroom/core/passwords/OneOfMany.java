@@ -44,15 +44,15 @@ record OneOfMany(G1 c1, G1 c2, List<Commitments> commitments, List<Responses> re
     /** Checks all equations as one sum. Each has its own random weight, so that their errors cannot cancel. */
     boolean holds(IdList list, G1 archiveKey, Bytes context, Randomness randomness) {
         Scalar x = challenge(list, archiveKey, context);
-        Supplier<Scalar> weights =
-                () -> Scalar.of(new BigInteger(1, randomness.bytes(WEIGHT_LENGTH).toArray()));
+        Supplier<Scalar> weights = () ->
+                Scalar.of(new BigInteger(1, randomness.bytes(WEIGHT_LENGTH).toArray()));
         BucketSum sum = new BucketSum();
         addBitEquations(sum, x, weights);
         addCiphertextEquations(sum, x, weights, list, archiveKey);
         return sum.total().isIdentity();
     }
 
-    private Scalar challenge(IdList list, G1 archiveKey, Bytes context) {
+    Scalar challenge(IdList list, G1 archiveKey, Bytes context) {
         List<Bytes> parts = new ArrayList<>(List.of(
                 Encoder.versioned().finish(),
                 Bytes.utf8(LABEL),
@@ -102,7 +102,9 @@ record OneOfMany(G1 c1, G1 c2, List<Commitments> commitments, List<Responses> re
         for (int i = 0; i < points.size(); i++) {
             // A padding slot repeats the entry that mirrors it.
             int mirror = slots.size() - 1 - i;
-            sum.add(points.get(i), mirror < points.size() ? slots.get(i) : slots.get(i).plus(slots.get(mirror)));
+            sum.add(
+                    points.get(i),
+                    mirror < points.size() ? slots.get(i) : slots.get(i).plus(slots.get(mirror)));
         }
     }
 

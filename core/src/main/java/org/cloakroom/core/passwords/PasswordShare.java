@@ -60,7 +60,8 @@ public final class PasswordShare {
                 .toList();
         Encoder out = new Encoder();
         ids.forEach(out::fixed);
-        return multiply("cloakroom/v1/password-draw", ids.stream().map(IdList::pointOf).toList(), out, randomness);
+        return multiply(
+                "cloakroom/v1/password-draw", ids.stream().map(IdList::pointOf).toList(), out, randomness);
     }
 
     /** Send it only once {@link PasswordLogin.Proven#record} is durable. */

@@ -32,6 +32,8 @@ public final class Bench {
             Map.entry("subscription.reup_over_pairing", 0.45),
             Map.entry("subscription.bytes_per_session", 2048.0),
             Map.entry("subscription.failures_at_12000", 0.0002),
+            Map.entry("log.password_over_pairing", 14.0),
+            Map.entry("log.password_bytes", 3300.0),
             Map.entry("wallet.gzip_kb", 300.0));
 
     private Bench() {}
@@ -51,6 +53,8 @@ public final class Bench {
         measureVerification(figures, "signon.full_", Variant.ESCROW);
         RunResult reUps = run(new OptionsBuilder().include(ReUpBenchmark.class.getName()));
         figures.put("subscription.reup_over_pairing", total(reUps, "verifyNanos") / total(reUps, "yardstickNanos"));
+        measurePasswords(figures, "log.password_", 128);
+        measurePasswords(figures, "log.password_2000_", 2000);
         json.writerWithDefaultPrettyPrinter().writeValue(new File(args[0]), figures);
         System.out.printf(Locale.ROOT, "%-44s %10s %10s%n", "figure", "value", "at most");
         figures.forEach(Bench::printRow);
@@ -68,6 +72,18 @@ public final class Bench {
         sample.variant = variant;
         sample.prove();
         figures.put(prefix + "response_bytes", (double) sample.responseBytes());
+    }
+
+    private static void measurePasswords(Map<String, Double> figures, String prefix, int accounts)
+            throws RunnerException {
+        RunResult run = run(new OptionsBuilder()
+                .include(PasswordBenchmark.class.getName())
+                .param("accounts", Integer.toString(accounts)));
+        figures.put(prefix + "over_pairing", total(run, "verifyNanos") / total(run, "yardstickNanos"));
+        PasswordBenchmark sample = new PasswordBenchmark();
+        sample.accounts = accounts;
+        sample.prove();
+        figures.put(prefix + "bytes", (double) sample.exchangedBytes());
     }
 
     private static RunResult run(ChainedOptionsBuilder options) throws RunnerException {
