@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { AEAD_AES_256_GCM, CipherSuite, KDF_HKDF_SHA256, KEM_DHKEM_P256_HKDF_SHA256 } from "hpke";
 import { isPinned, type Pin } from "../credential/backup";
 import type { Holder } from "../credential/holder";
 import { type Keyring, readFormerSecrets, readSecret, writeFormerSecrets, writeSecret } from "../credential/keyring";
 import { type Bytes, equalBytes, Malformed } from "../encoding/bytes";
+import { HPKE_KEY_SIZE, hpke } from "../encoding/hpke";
 import { Reader } from "../encoding/reader";
 import { frame, Writer } from "../encoding/writer";
 import type { Random } from "../groups/random";
@@ -14,7 +14,6 @@ import { codeOf, type PairingCode } from "./pairing-code";
 
 const HASH_SIZE = 32;
 const NONCE_SIZE = 32;
-const KEY_SIZE = 65;
 
 export interface Committed {
   readonly commitment: Bytes;
@@ -40,8 +39,8 @@ export interface Checked {
 
 /** The new device's side. */
 export async function commitToKey(holder: Holder, random: Random): Promise<Committed> {
-  const keys = await suite().GenerateKeyPair();
-  const publicKey = await suite().SerializePublicKey(keys.publicKey);
+  const keys = await hpke().GenerateKeyPair();
+  const publicKey = await hpke().SerializePublicKey(keys.publicKey);
   const newNonce = random(NONCE_SIZE);
   return {
     commitment: message(hash("commitment", holder, publicKey, newNonce)),
@@ -74,7 +73,7 @@ export function answerCommitment(holder: Holder, commitmentMessage: Bytes, rando
     nonceMessage: message(oldNonce),
     check(opening) {
       const { publicKey, newNonce } = Reader.message(opening, (reader) => ({
-        publicKey: reader.raw(KEY_SIZE),
+        publicKey: reader.raw(HPKE_KEY_SIZE),
         newNonce: reader.raw(NONCE_SIZE),
       }));
       if (!equalBytes(hash("commitment", holder, publicKey, newNonce), commitment)) {
@@ -94,25 +93,21 @@ export function answerCommitment(holder: Holder, commitmentMessage: Bytes, rando
 
 async function encrypt(publicKey: Bytes, info: Uint8Array, token: Bytes, keyring: Keyring): Promise<Bytes> {
   const plaintext = writeFormerSecrets(writeSecret(new Writer().raw(token), keyring.secret), keyring).bytes();
-  const recipient = await suite().DeserializePublicKey(publicKey).catch(malformed("The key is not a point of P-256"));
-  const { encapsulatedSecret, ciphertext } = await suite().Seal(recipient, plaintext, { info });
+  const recipient = await hpke().DeserializePublicKey(publicKey).catch(malformed("The key is not a point of P-256"));
+  const { encapsulatedSecret, ciphertext } = await hpke().Seal(recipient, plaintext, { info });
   return message(encapsulatedSecret, ciphertext);
 }
 
 async function decrypt(keys: CryptoKeyPair, info: Uint8Array, sealedMessage: Bytes) {
   const { enc, sealed } = Reader.message(sealedMessage, (reader) => ({
-    enc: reader.raw(KEY_SIZE),
+    enc: reader.raw(HPKE_KEY_SIZE),
     sealed: reader.rest(),
   }));
-  const plaintext = await suite().Open(keys, enc, sealed, { info }).catch(malformed("Not sealed for this pairing"));
+  const plaintext = await hpke().Open(keys, enc, sealed, { info }).catch(malformed("Not sealed for this pairing"));
   return Reader.whole(plaintext, (reader) => ({
     token: reader.raw(NONCE_SIZE),
     keyring: { secret: readSecret(reader), formerSecrets: readFormerSecrets(reader) },
   }));
-}
-
-function suite() {
-  return new CipherSuite(KEM_DHKEM_P256_HKDF_SHA256, KDF_HKDF_SHA256, AEAD_AES_256_GCM);
 }
 
 function hash(name: string, { realm, id }: Holder, ...parts: Uint8Array[]): Uint8Array {

@@ -45,6 +45,10 @@ export class JsonFields {
     return value;
   }
 
+  object(name: string): JsonFields {
+    return new JsonFields(this.fields[name]);
+  }
+
   texts(name: string, min: number, max: number): string[] {
     const items = this.list(name, min, max);
     if (!items.every((item) => typeof item === "string")) throw new Malformed(`${name} is not a list of texts`);

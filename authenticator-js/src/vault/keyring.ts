@@ -1,0 +1,99 @@
+import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
+import { HPKE_KEY_SIZE, hpke } from "../encoding/hpke";
+import { Reader } from "../encoding/reader";
+import { frame, Writer } from "../encoding/writer";
+import { G1 } from "../groups/points";
+import { Scalar } from "../groups/scalar";
+import { archiveCommitment } from "../passkeys/archive";
+import { shiftFrom } from "../passkeys/keys";
+import { type PublicKeys, publicKeysOf, sealingKeys } from "./identity";
+import { derive } from "./sealing";
+
+export const SECRET_SIZE = 32;
+
+/** What a device needs to renew the recovery key's envelope. `check` shows a joining device that the log did not make it. */
+export interface Recovery extends PublicKeys {
+  readonly check: string;
+}
+
+/** One random secret for each epoch, oldest first. A revoked device never learns the next. */
+export interface Keyring {
+  readonly secrets: readonly string[];
+  readonly recovery: Recovery;
+}
+
+/** The log and the account that an envelope belongs to. */
+export interface Home {
+  readonly logKey: string;
+  readonly account: string;
+}
+
+export function epochOf(keyring: Keyring): number {
+  return keyring.secrets.length - 1;
+}
+
+export function extendsKeyring(newer: Keyring, older: Keyring): boolean {
+  return older.secrets.every((secret, epoch) => secret === newer.secrets[epoch]);
+}
+
+export function keysOf(keyring: Keyring, epoch = epochOf(keyring)) {
+  const text = keyring.secrets[epoch];
+  if (text === undefined) throw new Malformed("An epoch that this account has not reached");
+  const secret = fromBase64Url(text);
+  return {
+    vaultSecret: derive(secret, "secret"),
+    journalKey: derive(secret, "journal"),
+    passwordArchive: Scalar.reduce(derive(secret, "password-archive", [], 64)),
+    passkeyArchive: derive(secret, "passkey-archive"),
+    passwordShift: Scalar.reduce(derive(secret, "password-shift", [], 64)),
+    passkeyShift: shiftFrom(derive(secret, "passkey-shift", [], 48)),
+  };
+}
+
+/** The keys of every epoch after the first, whose shifts lead from the log's first shares to its present ones. */
+export function laterKeys(keyring: Keyring) {
+  return keyring.secrets.slice(1).map((_, index) => keysOf(keyring, index + 1));
+}
+
+export function archiveOf(keyring: Keyring) {
+  const { passwordArchive, passkeyArchive } = keysOf(keyring);
+  return {
+    passwordKey: G1.generator.powBlinded(passwordArchive).encode(),
+    passkeyCommitment: archiveCommitment(passkeyArchive),
+  };
+}
+
+export async function recoveryOf(recoveryKey: Bytes): Promise<Recovery> {
+  return { ...(await publicKeysOf(recoveryKey)), check: toBase64Url(derive(recoveryKey, "recovery-check")) };
+}
+
+export async function sealEnvelope({ secrets, recovery }: Keyring, recipient: PublicKeys, home: Home): Promise<Bytes> {
+  const writer = new Writer();
+  for (const part of [recovery.signingKey, recovery.sealingKey, recovery.check, ...secrets]) {
+    writer.raw(fromBase64Url(part));
+  }
+  const key = await hpke().DeserializePublicKey(fromBase64Url(recipient.sealingKey));
+  const { encapsulatedSecret, ciphertext } = await hpke().Seal(key, writer.bytes(), { info: infoOf(home) });
+  return Writer.versioned().raw(encapsulatedSecret).raw(ciphertext).bytes();
+}
+
+/** Undefined for another recipient's. Anyone can seal one, so the caller must check that it knows what is inside. */
+export async function openEnvelope(envelope: Bytes, secret: Bytes, home: Home): Promise<Keyring | undefined> {
+  const [enc, sealed] = Reader.message(envelope, (reader) => [reader.raw(HPKE_KEY_SIZE), reader.rest()] as const);
+  const plaintext = await hpke()
+    .Open(await sealingKeys(secret), enc, sealed, { info: infoOf(home) })
+    .catch(() => undefined);
+  return plaintext && Reader.whole(plaintext, readKeyring);
+}
+
+function readKeyring(reader: Reader): Keyring {
+  const next = (size: number) => toBase64Url(reader.raw(size));
+  const recovery = { signingKey: next(G1.SIZE), sealingKey: next(HPKE_KEY_SIZE), check: next(SECRET_SIZE) };
+  const secrets = [next(SECRET_SIZE)];
+  while (reader.remaining > 0) secrets.push(next(SECRET_SIZE));
+  return { secrets, recovery };
+}
+
+function infoOf({ logKey, account }: Home): Bytes {
+  return frame(["cloakroom/v1/vault/envelope", fromBase64Url(logKey), fromBase64Url(account)]);
+}

@@ -1,0 +1,50 @@
+import { toBase64Url } from "../encoding/bytes";
+import type { AccountView } from "../log/account";
+import { json } from "../log/transport";
+import type { Login } from "./fresh-login";
+import { append, lengthOf, sealChange } from "./journal";
+import { archiveOf, epochOf, keysOf, type Recovery, SECRET_SIZE, sealEnvelope } from "./keyring";
+import type { Session } from "./session";
+import { homeOf } from "./state";
+
+/**
+ * Starts an epoch whose secret only the devices that `keeps` accepts will learn. The log shifts its shares by amounts that come
+ * from that secret, so what the others hold no longer fits them.
+ */
+export async function startEpoch(
+  session: Session,
+  view: AccountView,
+  { login, keeps, recovery }: { login: Login; keeps(device: string): boolean; recovery: Recovery },
+): Promise<void> {
+  const { state, ports } = session;
+  const keyring = { secrets: [...state.keyring.secrets, toBase64Url(ports.random(SECRET_SIZE))], recovery };
+  const keep = [];
+  for (const { id, state: standing } of view.devices) {
+    // It takes both words: the log alone could add a device to its list, and a thief alone to the journal.
+    const keys = state.journal.devices[id];
+    if (standing === "revoked" || state.revoked.includes(id) || !keys || !keeps(id)) continue;
+    const envelope = await sealEnvelope(keyring, keys, homeOf(state)).catch(() => undefined);
+    // A device whose key is no point must not be able to stop a revocation.
+    if (envelope) keep.push({ device: id, envelope });
+  }
+  const { passwordShift, passkeyShift } = keysOf(keyring);
+  const change = { epoch: epochOf(keyring), sealed: await sealChange(state.journal, keyring, {}, ports.random) };
+  await session.step(
+    json("/epochs", {
+      login,
+      ...change,
+      position: lengthOf(state.journal),
+      passwordShift: passwordShift.encode(),
+      passkeyShift,
+      archive: archiveOf(keyring),
+      keep,
+      recovery: { signingKey: recovery.signingKey, envelope: await sealEnvelope(keyring, recovery, homeOf(state)) },
+    }),
+  );
+  const kept = keep.map(({ device }) => device);
+  state.revoked = [
+    ...new Set([...state.revoked, ...view.devices.map(({ id }) => id).filter((id) => !kept.includes(id))]),
+  ];
+  state.keyring = keyring;
+  await append(state.journal, keyring, change);
+}

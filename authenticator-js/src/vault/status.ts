@@ -1,0 +1,73 @@
+import type { AccountView } from "../log/account";
+import { countLeft, usableBatches } from "./batches";
+import { doneBy, nameOf } from "./history";
+import type { Alert, Batch, Device, Status } from "./reports";
+import type { Session } from "./session";
+
+export function statusOf(session: Session, view: AccountView): Status {
+  const { state, deviceId } = session;
+  const devices = view.devices.map((device) => ({
+    ...device,
+    name: nameOf(state, device.id),
+    isThisDevice: device.id === deviceId,
+  }));
+  const batches = view.batches.map(({ id, device, remaining, usableAt }): Batch => {
+    const isOwn = state.batches.some((batch) => batch.id === id);
+    const madeBy = device !== deviceId ? "other-device" : isOwn ? "this-device" : "copy";
+    return { id, device, remaining, usableAt, madeBy };
+  });
+  return {
+    logUrl: state.log.url,
+    devices,
+    batches,
+    passkeyLoginsLeft: countLeft(usableBatches(session)),
+    hardwareKeys: view.hardwareKeys,
+    limits: view.limits,
+    deletesAt: view.deletesAt,
+    alerts: [...copyAlerts(session, devices), ...batchAlerts(session, batches), ...accountAlerts(session, view)],
+  };
+}
+
+function copyAlerts({ state }: Session, devices: readonly Device[]): Alert[] {
+  return devices.flatMap(({ id, name, state: standing }): Alert[] => {
+    if (standing === "revoked") return [];
+    if (state.trail.records.some((record) => record.device === id && doneBy(state, record) === "copy")) {
+      return [{ kind: "copied-device", device: id, message: "Someone is using a copy of this device. Revoke it." }];
+    }
+    const message = "The log lists a device that has not named itself. Unless you are adding one now, revoke it.";
+    return name === null ? [{ kind: "unknown-device", device: id, message }] : [];
+  });
+}
+
+function batchAlerts({ state, now }: Session, batches: readonly Batch[]): Alert[] {
+  return batches
+    .filter(({ madeBy, usableAt }) => madeBy === "copy" || (madeBy === "other-device" && usableAt > now))
+    .map(({ id, device, madeBy }) => ({
+      kind: "waiting-batch",
+      batch: id,
+      device,
+      message:
+        madeBy === "copy"
+          ? "A copy of this device has prepared passkey logins. Object to them now: they can give away your passkeys."
+          : `${nameOf(state, device) ?? "An unknown device"} has prepared more passkey logins. Object if you no longer have that device.`,
+    }));
+}
+
+function accountAlerts({ state }: Session, { deletesAt }: AccountView): Alert[] {
+  const alerts: Alert[] = [];
+  if (deletesAt !== null) {
+    const when = new Date(deletesAt * 1000).toUTCString();
+    alerts.push({
+      kind: "deletion",
+      message: `The account and all its passwords and passkeys will be deleted on ${when}.`,
+    });
+  }
+  if (state.journal.unreadable > 0) {
+    alerts.push({
+      kind: "unreadable-changes",
+      message:
+        "Some changes to the vault cannot be read: a device or the log has tampered with it. The history shows which.",
+    });
+  }
+  return alerts;
+}

@@ -1,0 +1,234 @@
+import { type Bytes, toBase64Url } from "../encoding/bytes";
+import { at } from "../encoding/lists";
+import { type AccountView, readTime } from "../log/account";
+import { ID_SIZE } from "../log/record";
+import { fieldsOf, json, send } from "../log/transport";
+import { refill } from "./batches";
+import type { StoredEntry } from "./change";
+import { DeviceFile } from "./device-file";
+import { enter, newDevice } from "./enrolment";
+import { type Entry, MAX_PASSWORDS, type NewPassword, type PasswordEntry, requireInput, type Secret } from "./entries";
+import { VaultFailure } from "./failure";
+import { LoggedIn } from "./fresh-login";
+import { audit, historyOf } from "./history";
+import { entryOf, listed, liveEntries } from "./journal";
+import { type Challenge, createPasskey, type NewPasskey, signWithPasskey } from "./passkeys";
+import { addPasswords, openAllPasswords, openPassword } from "./passwords";
+import { describeLog } from "./pinned-log";
+import type { VaultPorts } from "./ports";
+import type { History, RateLimit, Status } from "./reports";
+import { explained, type Session } from "./session";
+import { StateFile } from "./state";
+import { statusOf } from "./status";
+import { commit, settle } from "./sync";
+import { acceptRestore, rejoin, revoke } from "./upkeep";
+
+/**
+ * One device's vault, for the extension and the command line. `loadCurve` must have resolved. Every failure that is no bug is a
+ * `VaultFailure`. A method marked "fresh" sends the user to log in, and to their hardware key if they have one.
+ */
+export class Vault {
+  private constructor(private readonly device: DeviceFile) {}
+
+  /** Fresh. Makes the account, or joins it with the recovery key if it exists. */
+  static async enroll(
+    ports: VaultPorts,
+    { logUrl, passphrase, deviceName }: { logUrl: string; passphrase: string; deviceName: string },
+  ): Promise<{ vault: Vault; joined: boolean }> {
+    await requireNoVault(ports);
+    const own = await newDevice(ports, deviceName);
+    const file = await StateFile.create(ports, passphrase);
+    const { state, joined } = await explained(async () => enter(ports, await describeLog(ports, logUrl), own));
+    await ports.storage.exclusively(() => requireNoVault(ports).then(() => file.write(state)));
+    const vault = new Vault(new DeviceFile(ports, file));
+    await vault.sync();
+    return { vault, joined };
+  }
+
+  static async unlock(ports: VaultPorts, passphrase: string): Promise<Vault> {
+    return new Vault(new DeviceFile(ports, await StateFile.unlock(ports, passphrase)));
+  }
+
+  static resume(ports: VaultPorts, sessionKey: Bytes): Vault {
+    return new Vault(new DeviceFile(ports, new StateFile(ports, sessionKey)));
+  }
+
+  /** Fresh. Needs no device, so that someone who has lost everything can start again. Gives the time of the deletion. */
+  static requestDeletion(ports: VaultPorts, logUrl: string): Promise<number> {
+    return explained(async () => {
+      const log = await describeLog(ports, logUrl);
+      const login = await (await LoggedIn.at(ports, log, toBase64Url(new Uint8Array(ID_SIZE)))).login();
+      return readTime(fieldsOf(await send(ports.fetch, log.url, json("/deletion", { login }))), "deletesAt");
+    });
+  }
+
+  /** Opens the vault without the passphrase. Keep it in memory only. */
+  get sessionKey(): Bytes {
+    return this.device.file.sessionKey;
+  }
+
+  async logUrl(): Promise<string> {
+    return (await this.device.file.read()).log.url;
+  }
+
+  /** As of the last sync, removed ones included. */
+  async entries(): Promise<Entry[]> {
+    const { journal, unsaved } = await this.device.file.read();
+    const known = unsaved?.journal ?? journal;
+    return Object.values(known.entries).map((entry) => listed(known, entry));
+  }
+
+  /** Fetches changes, verifies new records, and prepares more passkey logins when few are left. */
+  sync(): Promise<Status> {
+    return this.whenCurrent(async (session, view) => {
+      await audit(session);
+      return statusOf(session, (await refill(session)) ?? view);
+    });
+  }
+
+  /** Checks all items first. A failure after that can leave the first of them stored. */
+  addPasswords(items: readonly NewPassword[], progress?: (done: number) => void): Promise<PasswordEntry[]> {
+    return this.whenCurrent(async (session) =>
+      (await addPasswords(session, items, { progress })).map((entry) => listed(session.state.journal, entry)),
+    );
+  }
+
+  /** Takes a new id. The old entry counts as removed. */
+  changePassword(id: string, item: NewPassword): Promise<PasswordEntry> {
+    return this.whenCurrent(async (session) => {
+      const stored = await addPasswords(session, [item], { replaced: find(session, id, "password").id });
+      return listed(session.state.journal, at(stored, 0));
+    });
+  }
+
+  getPassword(id: string): Promise<Secret> {
+    return this.run((session) => openPassword(session, find(session, id, "password")));
+  }
+
+  /** Fresh. One record stands for all of them. */
+  async exportPasswords(): Promise<{ entry: PasswordEntry; secret: Secret }[]> {
+    const login = await (await this.device.logIn()).login();
+    return this.whenCurrent(async (session) =>
+      (await openAllPasswords(session, login)).map(({ entry, secret }) => ({
+        entry: listed(session.state.journal, entry),
+        secret,
+      })),
+    );
+  }
+
+  remove(id: string): Promise<void> {
+    return this.whenCurrent((session) => {
+      requireInput(entryOf(session.state.journal, id) !== undefined, "The vault has no such entry.");
+      return commit(session, { remove: [id] });
+    });
+  }
+
+  restore(id: string): Promise<void> {
+    return this.whenCurrent((session) => {
+      const { journal } = session.state;
+      requireInput(entryOf(journal, id) !== undefined, "The vault has no such entry.");
+      const fits = entryOf(journal, id)?.kind === "passkey" || liveEntries(journal, "password").length < MAX_PASSWORDS;
+      requireInput(fits, `A vault holds up to ${MAX_PASSWORDS} passwords.`);
+      return commit(session, { restore: [id] });
+    });
+  }
+
+  /** The caller has checked the RP id against the origin. `publicKey` is a SubjectPublicKeyInfo. */
+  createPasskey(wanted: NewPasskey) {
+    return this.whenCurrent(async (session) => {
+      const made = await createPasskey(session, wanted);
+      return { ...made, entry: listed(session.state.journal, made.entry) };
+    });
+  }
+
+  signWithPasskey(id: string, challenge: Challenge): Promise<{ authenticatorData: Bytes; signature: Bytes }> {
+    return this.run((session) => signWithPasskey(session, find(session, id, "passkey"), challenge));
+  }
+
+  /** What was verified earlier is shown even when the log is down or cheats. */
+  async history(): Promise<History> {
+    const problem = await this.whenCurrent(audit).then(
+      () => null,
+      (error: unknown) => {
+        if (!(error instanceof VaultFailure)) throw error;
+        return { code: error.code, message: error.message };
+      },
+    );
+    return this.device.run(async ({ state }) => historyOf(state, problem));
+  }
+
+  /** Fresh. For this device's own id, which a copy shares, it first joins again under a new key. */
+  revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<void> {
+    return revoke(this.device, deviceId, newRecoveryKey);
+  }
+
+  /** Fresh. Brings a revoked device back, with the recovery key. */
+  rejoin(): Promise<void> {
+    return rejoin(this.device, false);
+  }
+
+  /** Fresh. Goes on with a log that was restored: confirms this device, revokes again, and puts back what the log lost. */
+  acceptRestore(): Promise<void> {
+    return acceptRestore(this.device);
+  }
+
+  /** Fresh, as are the next four. */
+  object(batch: string): Promise<void> {
+    return this.step("/objections", { batch });
+  }
+
+  cancelDeletion(): Promise<void> {
+    return this.step("/objections", {});
+  }
+
+  setLimits(limits: readonly RateLimit[]): Promise<void> {
+    return this.step("/policy", { limits }, "PUT");
+  }
+
+  removeHardwareKey(id: string): Promise<void> {
+    return this.step("/hardware-keys/removal", { id });
+  }
+
+  async addHardwareKey(): Promise<void> {
+    const user = await this.device.logIn();
+    const login = await user.login();
+    await this.send("/hardware-keys", { ...(await user.newHardwareKey()), login });
+  }
+
+  async changePassphrase(passphrase: string): Promise<Vault> {
+    const { ports, file } = this.device;
+    const replacement = await StateFile.create(ports, passphrase);
+    await ports.storage.exclusively(async () => replacement.write(await file.read()));
+    return new Vault(new DeviceFile(ports, replacement));
+  }
+
+  private async step(route: string, fields: object, method?: "PUT"): Promise<void> {
+    await this.send(route, { ...fields, login: await (await this.device.logIn()).login() }, method);
+  }
+
+  private async send(route: string, body: object, method?: "PUT"): Promise<void> {
+    await this.device.run((session) => session.step(json(route, body, method)));
+  }
+
+  private run<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.device.run((session) => {
+      if (!session.state.unsaved) return work(session);
+      throw new VaultFailure("rollback", "Accepting the log's restore was cut short. Accept it again to finish.");
+    });
+  }
+
+  private whenCurrent<T>(work: (session: Session, view: AccountView) => Promise<T>): Promise<T> {
+    return this.run(async (session) => work(session, await settle(session)));
+  }
+}
+
+function find<Kind extends Entry["kind"]>({ state }: Session, id: string, kind: Kind) {
+  const entry = entryOf(state.journal, id);
+  requireInput(entry?.kind === kind, `The vault has no such ${kind}.`);
+  requireInput(!state.journal.removed[id], `That ${kind} has been removed. Restore it first.`);
+  return entry as Extract<StoredEntry, { kind: Kind }>;
+}
+
+async function requireNoVault({ storage }: VaultPorts): Promise<void> {
+  if (await storage.read()) throw new VaultFailure("already-enrolled", "This device already has a vault.");
+}
