@@ -51,7 +51,7 @@ export function claimSpares(view: AccountView, device: string, recoveryKey: Byte
 /** The account after a new batch, if one was due. */
 export async function refill(session: Session): Promise<AccountView | undefined> {
   const { state, ports } = session;
-  if (countLeft(state.batches) >= REFILL_BELOW) return undefined;
+  if (countLeft(unspentBatches(session)) >= REFILL_BELOW) return undefined;
   const { own, upload } = dealOwnBatch(ports.random);
   // Kept before it is sent, or a lost answer would make it look like a thief's. It waits until the log says how long.
   own.usableAt = Number.MAX_SAFE_INTEGER;
@@ -61,8 +61,15 @@ export async function refill(session: Session): Promise<AccountView | undefined>
   return view;
 }
 
-export function usableBatches({ state, now }: Session): OwnBatch[] {
-  return state.batches.filter(({ next, size, usableAt }) => next < size && usableAt <= now);
+export function usableBatches(session: Session): OwnBatch[] {
+  return unspentBatches(session).filter(({ usableAt }) => usableAt <= session.now);
+}
+
+/** A spare counts once the journal names this device as its first taker: a log could give one to two devices. */
+function unspentBatches({ state, deviceId }: Session): OwnBatch[] {
+  const { spare } = state.device;
+  const taker = Object.entries(state.journal.devices).find(([, device]) => device.spare === spare)?.[0];
+  return state.batches.filter(({ id, next, size }) => next < size && (id !== spare || taker === deviceId));
 }
 
 export function countLeft(batches: readonly OwnBatch[]): number {
@@ -73,9 +80,7 @@ export function countLeft(batches: readonly OwnBatch[]): number {
 export function takePresignature(session: Session): { batch: Bytes; seed: Bytes; index: number } {
   const [batch] = usableBatches(session);
   if (batch) return { batch: fromBase64Url(batch.id), seed: fromBase64Url(batch.seed), index: batch.next++ };
-  const soonest = Math.min(
-    ...session.state.batches.filter(({ next, size }) => next < size).map(({ usableAt }) => usableAt),
-  );
+  const soonest = Math.min(...unspentBatches(session).map(({ usableAt }) => usableAt));
   const minutes = Math.ceil((soonest - session.now) / 60);
   const wait = minutes > 90 ? `${Math.round(minutes / 60)} hours` : `${minutes} minute${minutes === 1 ? "" : "s"}`;
   throw new VaultFailure(

@@ -12,6 +12,8 @@ export type StoredEntry = StoredPassword | StoredPasskey;
 
 export interface NamedDevice extends PublicKeys {
   readonly name: string;
+  /** The spare batch that it was given when it joined. */
+  readonly spare?: string;
 }
 
 /** The log's public shares of epoch 0. */
@@ -41,6 +43,7 @@ export function readChange(value: unknown): Change {
       name: device.text("name"),
       signingKey: bytesText(device, "signingKey", G1.SIZE),
       sealingKey: bytesText(device, "sealingKey", HPKE_KEY_SIZE),
+      ...(device.has("spare") && { spare: readId(device, "spare") }),
     })),
     add: objects("add").map(readEntry),
     remove: ids("remove"),

@@ -132,4 +132,5 @@ async function join(session: Session, user: LoggedIn, recoveryKey: Bytes): Promi
     }),
   );
   state.batches = claimSpares(view, session.deviceId, recoveryKey);
+  state.device = { ...device, spare: state.batches[0]?.id };
 }

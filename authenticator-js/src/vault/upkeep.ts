@@ -49,7 +49,7 @@ export async function rejoin(device: DeviceFile, afterRestore: boolean): Promise
     for (const head of joined.trail.promised) notePromise(state.trail, head, true);
     Object.assign(state.trail.marks, joined.trail.marks);
     state.trail.ownIds.push(deviceId(own));
-    state.device = own;
+    state.device = joined.device;
     state.batches = joined.batches;
     if (!afterRestore) await settle(session);
   });

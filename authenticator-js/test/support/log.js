@@ -1,0 +1,279 @@
+import { p256 } from "@noble/curves/nist.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { concatBytes } from "@noble/hashes/utils.js";
+import { fromBase64Url, fromUtf8, toBase64Url, toUtf8 } from "../../src/encoding/bytes";
+import { digest } from "../../src/encoding/digest";
+import { Reader } from "../../src/encoding/reader";
+import { u32, Writer } from "../../src/encoding/writer";
+import { G1 } from "../../src/groups/points";
+import { systemRandom as random } from "../../src/groups/random";
+import { Scalar } from "../../src/groups/scalar";
+import { leafOf } from "../../src/log/merkle";
+import { PRESIGNATURE_LENGTH } from "../../src/passkeys/presignatures";
+import { decodeScalar, encodeScalars, reduce } from "../../src/passkeys/scalars";
+import { IdList, pointOf } from "../../src/passwords/ids";
+import { prove } from "../../src/proof/prover";
+import { sign } from "../../src/proof/signature";
+import { deviceId } from "../../src/vault/identity";
+
+const DAY = 86_400;
+const u64 = (value) => new Writer().u64(value).bytes();
+const shareOf = (scalar) => Scalar.decode(fromBase64Url(scalar));
+
+/** RFC 6962's recursive definition, which shares nothing with the vault's frontier. */
+export function treeRoot(leaves) {
+  if (leaves.length === 1) return leaves[0];
+  const split = 2 ** Math.ceil(Math.log2(leaves.length) - 1);
+  return sha256(concatBytes(Uint8Array.of(1), treeRoot(leaves.slice(0, split)), treeRoot(leaves.slice(split))));
+}
+
+class Refused extends Error {}
+
+/**
+ * A log for one account that verifies nothing, so that tests can make it cheat with its own signing key: edit `data`, or set
+ * `tamper[route]` to rewrite an answer. What a real log refuses is tested in Java.
+ */
+export class PliableLog {
+  secret = Scalar.random(random);
+  key = G1.generator.pow(this.secret);
+  account = random(16);
+  time = 1_800_000_000;
+  tamper = {};
+  traffic = [];
+  data = null;
+
+  async fetch(url, { method, body = new Uint8Array(), headers }) {
+    const { pathname, search, searchParams } = new URL(url);
+    const route = `${method} ${pathname.slice(3)}`;
+    this.traffic.push({ route, body });
+    const claim = fromBase64Url(headers.authorization?.split(" ")[1] ?? "").slice(0, 57);
+    const id = digest("cloakroom/v1/log/request", this.key.encode(), claim, method, pathname + search, sha256(body));
+    const call = { id, device: toBase64Url(claim.slice(17, 33)), from: Number(searchParams.get("from")) };
+    try {
+      if (claim.length > 0 && !["POST /account", "POST /devices"].includes(route)) this.admit(call.device, route);
+      const input = headers["content-type"] === "application/json" ? JSON.parse(fromUtf8(body)) : body;
+      const honest = this.routes[route](input, call);
+      const answer = this.tamper[route] ? this.tamper[route](honest, input) : honest;
+      if (answer instanceof Uint8Array) return new Response(answer);
+      return new Response(
+        JSON.stringify(answer, (_, value) => (value instanceof Uint8Array ? toBase64Url(value) : value)),
+      );
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      return Response.json({ type: `urn:cloakroom:log:${error.message}`, detail: error.message }, { status: 400 });
+    }
+  }
+
+  refuse(code) {
+    throw new Refused(code);
+  }
+
+  admit(id, route) {
+    const { state } = this.device(id) ?? this.refuse("bad-signature");
+    if (state === "revoked") this.refuse(state);
+    if (state === "suspended" && !["GET /account", "POST /devices/confirmation"].includes(route)) this.refuse(state);
+  }
+
+  device(id) {
+    return this.data.devices.find((device) => device.id === id);
+  }
+
+  backup() {
+    return structuredClone(this.data);
+  }
+
+  restore(backup) {
+    this.data = { ...structuredClone(backup), batches: [] };
+    for (const device of this.data.devices) if (device.state === "active") device.state = "suspended";
+    this.record(14, { id: random(32), device: toBase64Url(new Uint8Array(16)) }, u64(this.time));
+  }
+
+  record(kind, call, detail = new Uint8Array()) {
+    const content = Writer.versioned().u8(kind).raw(fromBase64Url(call.device)).raw(call.id).text("192.0.2.1");
+    this.data.records.push({ time: this.time, content: content.u32(this.data.epoch).blob(detail).bytes() });
+  }
+
+  head(secret = this.secret) {
+    const { records } = this.data;
+    const root = treeRoot(records.map(({ time, content }) => leafOf(time, sha256(content))));
+    const parts = [u64(records.length), root, u64(records.at(-1).time)];
+    return concatBytes(...parts, sign(secret, this.key, "cloakroom/v1/log/head", [this.account, ...parts], random));
+  }
+
+  view(call) {
+    const { epoch, pins, changes, devices, batches, deletesAt } = this.data;
+    const owned = batches.filter(({ device, remaining }) => device && remaining > 0);
+    return {
+      ...{ epoch, ...pins, deletesAt, journalLength: changes.length, head: this.head(), limits: [], hardwareKeys: [] },
+      envelope: this.device(call.device).envelope,
+      devices: devices.map(({ id, state, addedAt }) => ({ id, state, addedAt })),
+      batches: owned.map(({ shares, ...batch }) => batch),
+    };
+  }
+
+  step(kind, call, detail) {
+    this.record(kind, call, detail);
+    return this.view(call);
+  }
+
+  addBatch({ id, shares }, device, usableAt) {
+    const size = fromBase64Url(shares).length / PRESIGNATURE_LENGTH;
+    this.data.batches.push({ id, shares, device, spare: device === null, size, remaining: size, usableAt });
+  }
+
+  powers(label, bases, k = shareOf(this.data.k)) {
+    const relations = [G1.generator, ...bases].map((base) => ({
+      target: base.pow(k),
+      terms: [{ base, witness: "k" }],
+    }));
+    const proof = prove(
+      { label: `cloakroom/v1/password-${label}`, context: [], relations },
+      new Map([["k", k]]),
+      random,
+    );
+    return concatBytes(...relations.slice(1).map(({ target }) => target.encode()), proof);
+  }
+
+  draw(ids, k) {
+    return { drawn: concatBytes(...ids, this.powers("draw", ids.map(pointOf), k)) };
+  }
+
+  requireCurrent(epoch, position = this.data.changes.length) {
+    if (epoch !== this.data.epoch || position !== this.data.changes.length) this.refuse("stale");
+  }
+
+  listOf(call, listDigest) {
+    const list = new IdList(this.data.lists[call.device] ?? this.refuse("unknown-list"));
+    return toBase64Url(list.digest) === listDigest ? list : this.refuse("unknown-list");
+  }
+
+  routes = {
+    "GET /log": () => ({
+      key: this.key.encode(),
+      issuer: "https://id.example/realms/demo",
+      clientId: "cloakroom-vault",
+    }),
+    "POST /lookup": () => ({
+      account: this.account,
+      hardwareKeys: [],
+      recovery: this.data && { epoch: this.data.epoch, envelope: this.data.recovery.envelope },
+    }),
+    "POST /account": ({ device, recovery, batch, spares }, call) => {
+      const [k, x] = [Scalar.random(random), p256.utils.randomSecretKey()];
+      this.data = {
+        epoch: 0,
+        k: toBase64Url(k.encode()),
+        x: decodeScalar(x),
+        recovery,
+        changes: [],
+        records: [],
+        batches: [],
+        lists: {},
+      };
+      this.data.pins = { passwordKey: G1.generator.pow(k).encode(), passkeyKey: p256.getPublicKey(x, false) };
+      this.data.devices = [{ id: deviceId(device), state: "active", addedAt: this.time }];
+      this.addBatch(batch, call.device, this.time);
+      for (const spare of spares) this.addBatch(spare, null, this.time);
+      return this.step(1, call);
+    },
+    "GET /account": (_, call) => this.view(call),
+    "POST /devices": ({ device }, call) => {
+      this.data.devices.push({ id: deviceId(device), state: "active", addedAt: this.time });
+      Object.assign(this.data.batches.find((batch) => !batch.device) ?? {}, { device: call.device });
+      return this.step(6, call);
+    },
+    "POST /devices/confirmation": (_, call) => {
+      this.device(call.device).state = "active";
+      return this.step(15, call);
+    },
+    "POST /epochs": ({ epoch, position, sealed, keep, recovery, passwordShift, passkeyShift }, call) => {
+      this.requireCurrent(epoch - 1, position);
+      const { data } = this;
+      for (const device of data.devices) device.envelope = keep.find((kept) => kept.device === device.id)?.envelope;
+      const revoked = data.devices.filter(({ envelope, state }) => !envelope && state !== "revoked");
+      for (const device of revoked) device.state = "revoked";
+      data.k = toBase64Url(shareOf(data.k).times(shareOf(passwordShift)).encode());
+      data.x -= decodeScalar(fromBase64Url(passkeyShift));
+      Object.assign(data, { epoch, recovery });
+      data.changes.push({ epoch, sealed });
+      return this.step(7, call, concatBytes(...revoked.map(({ id }) => fromBase64Url(id))));
+    },
+    "GET /journal": (_, { from }) => ({ changes: this.data.changes.slice(from, from + 3) }),
+    "POST /journal": ({ epoch, position, sealed }, call) => {
+      this.requireCurrent(epoch, position);
+      this.data.changes.push({ epoch, sealed });
+      return this.step(5, call, u32(position));
+    },
+    "POST /passwords/ids": ({ count }) => this.draw(Array.from({ length: count }, () => random(16))),
+    "PUT /passwords/list": (body, call) => {
+      this.data.lists[call.device] = Reader.message(body, (reader) =>
+        Array.from({ length: reader.u32() }, () => reader.raw(16)),
+      );
+      return new Uint8Array();
+    },
+    "POST /passwords/login": (body, call) => {
+      const [epoch, listDigest, record] = Reader.message(body.slice(0, 134), (reader) => [
+        reader.u32(),
+        reader.raw(32),
+        reader.rest().slice(1),
+      ]);
+      this.requireCurrent(epoch);
+      this.listOf(call, toBase64Url(listDigest));
+      this.record(2, call, record);
+      return Writer.versioned()
+        .raw(this.head())
+        .raw(this.powers("answer", [G1.decode(record.slice(48))]))
+        .bytes();
+    },
+    "POST /passwords/export": ({ listDigest }, call) => {
+      const { points } = this.listOf(call, listDigest);
+      this.record(4, call);
+      return { head: this.head(), evaluated: this.powers("export", points) };
+    },
+    "POST /passkeys/login": (body, call) => {
+      const [epoch, id, index, hash, record, d1, e1] = Reader.message(body.slice(0, 169), (reader) => [
+        ...[reader.u32(), toBase64Url(reader.raw(16)), reader.u32()],
+        ...[reduce(reader.raw(32)), reader.raw(48), reduce(reader.raw(32)), reduce(reader.raw(32))],
+      ]);
+      this.requireCurrent(epoch);
+      const batch = this.data.batches.find((held) => held.id === id) ?? this.refuse("presignature");
+      const shares = fromBase64Url(batch.shares).slice(index * PRESIGNATURE_LENGTH);
+      const [f, k0, a0, b0, c0] = [0, 32, 64, 96, 128].map((at) => reduce(shares.slice(at, at + 32)));
+      const [d0, e0] = [k0 - a0, this.data.x - b0];
+      const [d, e] = [d0 + d1, e0 + e1];
+      batch.remaining--;
+      this.record(3, call, record);
+      const answer = encodeScalars(d0, e0, f, k0 * hash + f * (d * e + d * b0 + e * a0 + c0));
+      return Writer.versioned().raw(this.head()).raw(passkeyAnswer(answer)).bytes();
+    },
+    "POST /batches": (batch, call) => {
+      this.addBatch(batch, call.device, this.time + DAY);
+      return this.step(8, call, fromBase64Url(batch.id));
+    },
+    "POST /objections": ({ batch }, call) => {
+      this.data.batches = this.data.batches.filter(({ id }) => id !== batch);
+      return this.step(9, call, fromBase64Url(batch));
+    },
+    "GET /records": (_, { from }) => ({ records: this.data.records.slice(from, from + 4) }),
+  };
+}
+
+function passkeyAnswer(scalars) {
+  return Writer.versioned().raw(scalars).bytes();
+}
+
+/** Just enough of Keycloak for a login that always succeeds. */
+export function issuerAnswer(url, nonce) {
+  const issuer = "https://id.example/realms/demo";
+  if (url.endsWith("openid-configuration")) {
+    return Response.json({ issuer, authorization_endpoint: `${issuer}/auth`, token_endpoint: `${issuer}/token` });
+  }
+  const now = Math.floor(Date.now() / 1000);
+  const parts = [
+    { alg: "RS256" },
+    { iss: issuer, sub: "adult", aud: "cloakroom-vault", iat: now, exp: now + 60, nonce },
+    {},
+  ];
+  const idToken = parts.map((part) => toBase64Url(toUtf8(JSON.stringify(part)))).join(".");
+  return Response.json({ access_token: "unused", token_type: "bearer", id_token: idToken });
+}
