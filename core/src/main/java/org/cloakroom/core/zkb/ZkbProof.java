@@ -65,6 +65,10 @@ public final class ZkbProof {
     }
 
     public boolean proves(Claim claim) {
+        return replayedChallenge(claim).equals(challenge);
+    }
+
+    Bytes replayedChallenge(Claim claim) {
         if (!claim.circuit().equals(circuit)) {
             throw new IllegalArgumentException("the proof was read for another circuit");
         }
@@ -73,6 +77,6 @@ public final class ZkbProof {
         for (int start = 0; start < REPETITIONS; start += Lanes.COUNT) {
             replay.run(start, openings.subList(start, start + Lanes.COUNT), transcript);
         }
-        return claim.challenge(salt, transcript.finish()).equals(challenge);
+        return claim.challenge(salt, transcript.finish());
     }
 }
