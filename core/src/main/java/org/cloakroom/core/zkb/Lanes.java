@@ -3,7 +3,6 @@ package org.cloakroom.core.zkb;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /** One bit string for each of 32 repetitions, sliced so that one {@code int} holds the same position of them all. */
 public final class Lanes {
@@ -41,10 +40,10 @@ public final class Lanes {
     public byte[][] drain() {
         transpose();
         ByteBuffer buffer = rowBuffer();
-        byte[][] strings = new byte[COUNT][];
+        byte[][] strings = new byte[COUNT][length];
         for (int lane = 0; lane < COUNT; lane++) {
             buffer.asIntBuffer().put(rows[lane]);
-            strings[lane] = Arrays.copyOf(buffer.array(), length);
+            buffer.get(0, strings[lane]);
         }
         return strings;
     }

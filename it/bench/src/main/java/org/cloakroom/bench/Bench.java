@@ -34,6 +34,8 @@ public final class Bench {
             Map.entry("subscription.failures_at_12000", 0.0002),
             Map.entry("log.password_over_pairing", 14.0),
             Map.entry("log.password_bytes", 3300.0),
+            Map.entry("log.passkey_over_pairing", 30.0),
+            Map.entry("log.passkey_bytes", 1_800_000.0),
             Map.entry("wallet.gzip_kb", 300.0));
 
     private Bench() {}
@@ -55,6 +57,7 @@ public final class Bench {
         figures.put("subscription.reup_over_pairing", total(reUps, "verifyNanos") / total(reUps, "yardstickNanos"));
         measurePasswords(figures, "log.password_", 128);
         measurePasswords(figures, "log.password_2000_", 2000);
+        measurePasskeys(figures);
         json.writerWithDefaultPrettyPrinter().writeValue(new File(args[0]), figures);
         System.out.printf(Locale.ROOT, "%-44s %10s %10s%n", "figure", "value", "at most");
         figures.forEach(Bench::printRow);
@@ -84,6 +87,14 @@ public final class Bench {
         sample.accounts = accounts;
         sample.prove();
         figures.put(prefix + "bytes", (double) sample.exchangedBytes());
+    }
+
+    private static void measurePasskeys(Map<String, Double> figures) throws RunnerException {
+        RunResult run = run(new OptionsBuilder().include(PasskeyBenchmark.class.getName()));
+        figures.put("log.passkey_over_pairing", total(run, "verifyNanos") / total(run, "yardstickNanos"));
+        PasskeyBenchmark sample = new PasskeyBenchmark();
+        sample.prove();
+        figures.put("log.passkey_bytes", (double) sample.exchangedBytes());
     }
 
     private static RunResult run(ChainedOptionsBuilder options) throws RunnerException {

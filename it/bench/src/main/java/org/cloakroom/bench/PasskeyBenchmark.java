@@ -57,7 +57,7 @@ public class PasskeyBenchmark {
     }
 
     /** The longest request that there can be, and its answer. */
-    int loginBytes() {
+    int exchangedBytes() {
         return PasskeyLogin.MAX_LENGTH + answer(0).length();
     }
 
