@@ -48,13 +48,18 @@ when_changed() {
 build_wallet() {
   when_changed npm "authenticator-js/package.json authenticator-js/package-lock.json" authenticator-js/node_modules \
     step "Installing the wallet's packages" wallet_npm ci --include=dev --no-audit --no-fund
-  when_changed wallet "authenticator-js themes" authenticator-js/dist/wallet \
+  when_changed wallet "authenticator-js themes" "authenticator-js/dist/wallet authenticator-js/dist/extension" \
     step "Building the wallet" wallet_npm run build
 }
 
 install_bridged_apps() {
   when_changed bridged-apps "it/bridged-apps/package.json it/bridged-apps/package-lock.json" it/bridged-apps/node_modules \
     step "Installing the apps that test the bridge" npm ci --prefix "$ROOT/it/bridged-apps" --no-audit --no-fund
+}
+
+install_vault_site() {
+  when_changed vault-site "it/vault-site/package.json it/vault-site/package-lock.json" it/vault-site/node_modules \
+    step "Installing the site that tests the vault" npm ci --prefix "$ROOT/it/vault-site" --no-audit --no-fund
 }
 
 build_cli() {

@@ -1,0 +1,3 @@
+import { bridgePasskeys } from "../passkeys/bridge";
+
+if (isSecureContext) bridgePasskeys();

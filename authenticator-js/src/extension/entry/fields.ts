@@ -1,0 +1,3 @@
+import { fields } from "../passwords/fields";
+
+Object.assign(globalThis, { cloakroomFields: fields });

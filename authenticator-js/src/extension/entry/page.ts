@@ -1,0 +1,3 @@
+import { wrapCredentials } from "../passkeys/page-wrapper";
+
+if (isSecureContext && navigator.credentials) wrapCredentials(navigator.credentials, window);

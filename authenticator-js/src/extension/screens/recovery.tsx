@@ -1,0 +1,74 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { requireInput } from "../../vault/entries";
+import { VaultFailure } from "../../vault/failure";
+import type { RecoveryPrompts } from "../../vault/ports";
+import { Alert } from "../../wallet/screens/parts";
+import { download } from "./download";
+import { message, text } from "./messages";
+import { Button, Check, Dialog, Field, typed } from "./parts";
+
+/** The vault's questions about the recovery key, and the dialog that is asking one, if any. */
+export function useRecoveryPrompts(): [RecoveryPrompts, ComponentChildren] {
+  const [dialog, setDialog] = useState<ComponentChildren>();
+  const [prompts] = useState<RecoveryPrompts>(() => {
+    let asked = 0;
+    const close = () => setDialog(undefined);
+    return {
+      keep: (key) =>
+        new Promise<void>((resolve) => setDialog(<Keep recoveryKey={key} onKept={resolve} />)).finally(close),
+      ask: (mistake) =>
+        new Promise<string>((resolve, reject) => {
+          const giveUp = () => reject(new VaultFailure("bad-input", text("recovery.givenUp")));
+          setDialog(<Ask key={++asked} mistake={mistake} onTyped={resolve} onClose={giveUp} />);
+        }).finally(close),
+    };
+  });
+  return [prompts, dialog];
+}
+
+function Keep({ recoveryKey, onKept }: { recoveryKey: string; onKept(): void }) {
+  async function confirm(fields: FormData) {
+    requireInput(fields.has("kept"), text("recovery.notKept"));
+    onKept();
+  }
+  return (
+    <Dialog name="keep-recovery-key" title={message("recovery.keepTitle")} action="action.continue" onSubmit={confirm}>
+      <p>{message("recovery.why")}</p>
+      <div class="key">
+        <code translate={false}>{recoveryKey}</code>
+        <div class="key-actions">
+          <Button
+            label="recovery.download"
+            onClick={() => download(text("recovery.fileName"), text("recovery.file", { key: recoveryKey }))}
+          />
+        </div>
+      </div>
+      <Check name="kept" label="recovery.kept" hint="recovery.keptHint" />
+    </Dialog>
+  );
+}
+
+function Ask({
+  mistake,
+  onTyped,
+  onClose,
+}: {
+  mistake: string | undefined;
+  onTyped(key: string): void;
+  onClose(): void;
+}) {
+  return (
+    <Dialog
+      name="ask-recovery-key"
+      title={message("recovery.askTitle")}
+      action="action.continue"
+      onSubmit={async (fields) => onTyped(typed(fields, "recovery-key"))}
+      onClose={onClose}
+    >
+      <p>{message("recovery.ask")}</p>
+      <Field name="recovery-key" label="recovery.label" />
+      {mistake && <Alert>{mistake}</Alert>}
+    </Dialog>
+  );
+}

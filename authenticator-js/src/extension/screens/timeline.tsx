@@ -1,0 +1,113 @@
+import { useState } from "preact/hooks";
+import type { History, HistoryEvent } from "../../vault/reports";
+import { formatMoment } from "../../wallet/screens/messages";
+import type { Account } from "./account";
+import { Revoke } from "./devices";
+import { message, text } from "./messages";
+import { Button, usePages } from "./parts";
+
+const PAGE_SIZE = 25;
+const FILTERS = {
+  all: () => true,
+  logins: ({ kind }: HistoryEvent) => ["password", "passkey", "export"].includes(kind),
+  elsewhere: ({ doneBy }: HistoryEvent) => doneBy !== "this-device",
+};
+type Filter = keyof typeof FILTERS;
+
+const localized = (seconds: number, style: Intl.DateTimeFormatOptions) =>
+  new Date(seconds * 1000).toLocaleString(text("app.locale"), style);
+
+export function Timeline(account: Account) {
+  const history = account.checkup?.history;
+  const [filter, setFilter] = useState<Filter>("all");
+  const { shown, pager, rewind } = usePages(history?.events.filter(FILTERS[filter]).reverse() ?? [], PAGE_SIZE);
+  if (!history) return <p class="hint">{message("app.working")}</p>;
+  const dayOf = ({ time }: HistoryEvent) => localized(time, { dateStyle: "full" });
+  return (
+    <>
+      <Head history={history} onCheck={account.refresh} />
+      <fieldset class="choices">
+        <legend>{message("history.show")}</legend>
+        {(Object.keys(FILTERS) as Filter[]).map((name) => (
+          <label key={name}>
+            <input
+              type="radio"
+              name="filter"
+              value={name}
+              checked={name === filter}
+              onChange={() => {
+                setFilter(name);
+                rewind();
+              }}
+            />
+            {message(`history.${name}`)}
+          </label>
+        ))}
+      </fieldset>
+      {[...new Set(shown.map(dayOf))].map((day) => (
+        <section key={day}>
+          <h2>{day}</h2>
+          <ol class="timeline">
+            {shown
+              .filter((event) => dayOf(event) === day)
+              .map((event) => (
+                <Event key={event.index} account={account} event={event} />
+              ))}
+          </ol>
+        </section>
+      ))}
+      {shown.length === 0 && <p class="hint">{message("history.none")}</p>}
+      {pager}
+      {history.expired > 0 && <p class="hint">{message("history.expired", { count: history.expired })}</p>}
+    </>
+  );
+}
+
+function Head({ history: { head, problem }, onCheck }: { history: History; onCheck(): void }) {
+  return (
+    <div class={`notice head ${problem ? "warning" : ""}`} data-head={problem ? "stale" : "verified"}>
+      <div>
+        <strong>{message(problem ? "history.stale" : "history.verified")}</strong>
+        <span class="hint">
+          {message("history.head", {
+            size: head.size,
+            time: formatMoment(head.time),
+            root: <code title={head.root}>{head.root.slice(0, 12)}</code>,
+          })}
+        </span>
+      </div>
+      <Button label="history.check" look="link" onClick={onCheck} />
+    </div>
+  );
+}
+
+function Event({ account, event }: { account: Account; event: HistoryEvent }) {
+  const { time, kind, summary, username, device, address, doneBy } = event;
+  const flag = doneBy === "copy" || doneBy === "other-device" ? doneBy : undefined;
+  const details = [username, device && (device.name ?? text("devices.unknown")), address].filter(Boolean);
+  return (
+    <li data-kind={kind} data-done-by={doneBy}>
+      <time dateTime={new Date(time * 1000).toISOString()}>{localized(time, { timeStyle: "short" })}</time>
+      <div>
+        <bdi class={FILTERS.logins(event) ? "value" : undefined}>{summary}</bdi>
+        <span class="hint details">
+          {details.map((detail, index) => (
+            <span key={index}>
+              <bdi>{detail}</bdi>
+            </span>
+          ))}
+        </span>
+      </div>
+      {flag && device && (
+        <div class="flag">
+          <span class={`badge ${flag === "copy" ? "danger" : "warning"}`}>{message(`history.${flag}`)}</span>
+          {device.revoked ? (
+            <span class="hint">{message("history.revoked")}</span>
+          ) : (
+            <Revoke account={account} deviceId={device.id} label="revoke.that" look="link" />
+          )}
+        </div>
+      )}
+    </li>
+  );
+}

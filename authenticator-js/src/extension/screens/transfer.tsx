@@ -1,0 +1,151 @@
+import { useState } from "preact/hooks";
+import { EXPORT_FORMATS, type ExportFormat, writeExport } from "../../transfer/export";
+import { type ImportPlan, MAX_FILE_BYTES, readExport } from "../../transfer/import";
+import type { Account } from "./account";
+import { download } from "./download";
+import { message, text } from "./messages";
+import { Button, DialogButton, Field, typed, usePages } from "./parts";
+import { useTask } from "./use-task";
+
+const PAGE_SIZE = 100;
+const LINES_NAMED = 200;
+
+type Report = Omit<ImportPlan, "items">;
+
+export function Transfer(account: Account) {
+  return (
+    <>
+      <Import {...account} />
+      <Export {...account} />
+    </>
+  );
+}
+
+function Import({ vault, change }: Account) {
+  const [plan, setPlan] = useState<ImportPlan>();
+  const [stored, setStored] = useState<number>();
+  const task = useTask(stored === undefined ? undefined : message("import.progress", { count: stored }));
+
+  function read(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    if (!file) return;
+    setPlan(undefined);
+    task.run(async () => {
+      // One byte too many is enough for the file to be refused.
+      const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
+      input.value = "";
+      setPlan(readExport(bytes, await vault.entries()));
+    });
+  }
+
+  async function store({ items, ...report }: ImportPlan) {
+    // After a failure some are stored. Reading the file again skips those, where a second click would double them.
+    setPlan({ ...report, items: [] });
+    setStored(0);
+    await change(vault.addPasswords(items, setStored)).finally(() => setStored(undefined));
+    return text("import.done", { count: items.length });
+  }
+
+  return (
+    <section class="stack">
+      <h2>{message("import.title")}</h2>
+      <Field
+        name="file"
+        type="file"
+        accept=".csv,.tsv,.txt"
+        label="import.file"
+        hint="import.hint"
+        disabled={task.busy}
+        onChange={(event) => read(event.currentTarget)}
+      />
+      {plan && plan.items.length > 0 && (
+        <div class="notice head">
+          <p>
+            {message("import.ready", { format: plan.format, count: plan.items.length, skipped: plan.skipped.length })}
+          </p>
+          <Button label="import.action" look="primary" onClick={() => task.run(() => store(plan))} />
+        </div>
+      )}
+      {task.outcome}
+      {plan && <ImportReport {...plan} />}
+    </section>
+  );
+}
+
+function ImportReport({ skipped, warnings }: Report) {
+  const { shown, pager } = usePages(skipped, PAGE_SIZE);
+  return (
+    <>
+      {skipped.length > 0 && (
+        <div class="stack" data-report="skipped">
+          <h3>{message("import.skipped", { count: skipped.length })}</h3>
+          <ul class="report">
+            {shown.map(({ line, name, reason }) => (
+              <li key={line}>{message(name ? "import.skippedNamed" : "import.skippedLine", { line, name, reason })}</li>
+            ))}
+          </ul>
+          {pager}
+        </div>
+      )}
+      {warnings.length > 0 && (
+        <div class="stack" data-report="warnings">
+          <h3>{message("import.warnings", { count: warnings.length })}</h3>
+          <ul class="report">
+            {warnings.map(({ lines, message: warning }, index) => (
+              <li key={index}>
+                <bdi>{warning}</bdi>
+                <Lines lines={lines} />
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Lines({ lines }: { lines: readonly number[] }) {
+  const list = (
+    <span class="hint">{message(lines.length > 1 ? "import.lines" : "import.line", { lines: lines.join(", ") })}</span>
+  );
+  if (lines.length <= LINES_NAMED) return lines.length > 0 ? list : null;
+  return (
+    <details>
+      <summary>{message("import.manyLines", { count: lines.length })}</summary>
+      {list}
+    </details>
+  );
+}
+
+function Export({ vault }: Account) {
+  const [warnings, setWarnings] = useState<string[]>([]);
+  async function save(fields: FormData) {
+    const format = typed(fields, "format") as ExportFormat;
+    const file = writeExport(await vault.exportPasswords(), format);
+    download(text("export.fileName", { extension: format === "json" ? "json" : "csv" }), file.bytes);
+    setWarnings(file.warnings);
+  }
+  return (
+    <section class="stack">
+      <h2>{message("export.title")}</h2>
+      <p>{message("export.intro")}</p>
+      <DialogButton label="export.action" title={message("export.action")} fresh onSubmit={save}>
+        <p>{message("export.text")}</p>
+        <fieldset>
+          <legend>{message("export.format")}</legend>
+          {EXPORT_FORMATS.map((format) => (
+            <label key={format} class="option">
+              <input type="radio" name="format" value={format} defaultChecked={format === "csv"} />
+              {message(`export.${format}`)}
+            </label>
+          ))}
+        </fieldset>
+      </DialogButton>
+      {warnings.length > 0 && (
+        <p role="status" class="notice warning" data-report="export">
+          {warnings.join(" ")}
+        </p>
+      )}
+    </section>
+  );
+}

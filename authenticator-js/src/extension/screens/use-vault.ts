@@ -1,0 +1,43 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Entry } from "../../vault/entries";
+import type { VaultPorts } from "../../vault/ports";
+import { Vault } from "../../vault/vault";
+import { onKeyChange, sessionKey, startSession } from "../device/session";
+import { changeSettings } from "../device/storage";
+
+export type VaultState = Vault | "loading" | "not-set-up" | "locked";
+
+/** Follows the lock, whichever window changes it. */
+export function useVault(ports: VaultPorts): VaultState {
+  const [state, setState] = useState<VaultState>("loading");
+  useEffect(() => {
+    async function load() {
+      const isSetUp = await ports.storage.read();
+      const key = await sessionKey(ports.now());
+      setState(!isSetUp ? "not-set-up" : key ? Vault.resume(ports, key) : "locked");
+    }
+    load();
+    return onKeyChange(load);
+  }, [ports]);
+  return state;
+}
+
+/** For a vault that the passphrase has just opened. */
+export async function keepUnlocked(vault: Vault): Promise<void> {
+  await changeSettings({ logOrigin: new URL(await vault.logUrl()).origin });
+  await startSession(vault.sessionKey, Date.now());
+}
+
+/** What this device has at once, and then what the log adds. Whatever needs the log later reports an outage. */
+export function useEntries(vault: Vault): { entries: Entry[] | undefined; synced: boolean; reload(): Promise<void> } {
+  const [entries, setEntries] = useState<Entry[]>();
+  const [synced, setSynced] = useState(false);
+  const reload = async () => setEntries(await vault.entries());
+  useEffect(() => {
+    reload()
+      .then(() => vault.sync())
+      .then(reload, () => undefined)
+      .then(() => setSynced(true));
+  }, [vault]);
+  return { entries, synced, reload };
+}
