@@ -2,6 +2,7 @@
 # Builds what a command needs, unless its sources are unchanged since the last build. Sourced by ./cloakroom.
 
 CLI_JAR=cli/target/cloakroom-cli.jar
+VAULT_SCRIPT=authenticator-js/dist/vault/vault.cjs
 BUILD_LOG=$ROOT/target/build.log
 
 maven() {
@@ -45,9 +46,19 @@ when_changed() {
   echo "$current" >"$stamp"
 }
 
-build_wallet() {
+install_wallet_packages() {
   when_changed npm "authenticator-js/package.json authenticator-js/package-lock.json" authenticator-js/node_modules \
     step "Installing the wallet's packages" wallet_npm ci --include=dev --no-audit --no-fund
+}
+
+build_vault() {
+  install_wallet_packages
+  when_changed vault "authenticator-js/src authenticator-js/scripts authenticator-js/package-lock.json" "$VAULT_SCRIPT" \
+    step "Building the vault" node "$ROOT/authenticator-js/scripts/build-vault.js"
+}
+
+build_wallet() {
+  install_wallet_packages
   when_changed wallet "authenticator-js themes" "authenticator-js/dist/wallet authenticator-js/dist/extension" \
     step "Building the wallet" wallet_npm run build
 }

@@ -14,7 +14,7 @@ import type { Trail } from "./trail";
 
 const SALT_SIZE = 16;
 const HEADER_SIZE = 1 + SALT_SIZE;
-const MIN_PASSPHRASE = 8;
+export const MIN_PASSPHRASE = 8;
 
 export interface OwnDevice extends NamedDevice {
   readonly secret: string;

@@ -1,0 +1,76 @@
+import { loadCurve } from "../groups/mcl";
+import { systemRandom } from "../groups/random";
+import type { VaultPorts } from "../vault/ports";
+import type { Alert, Status } from "../vault/reports";
+import { Vault } from "../vault/vault";
+import { COMMAND, Failure } from "./failure";
+import { folderOf, VaultFolder } from "./folder";
+import type { Host } from "./host";
+import { LoopbackBrowser } from "./loopback";
+import type { Output, Result } from "./output";
+import { passphrase, recoveryPrompts } from "./secrets";
+
+/** What every command works with. */
+export class Context {
+  readonly folder: VaultFolder;
+  private readonly browser: LoopbackBrowser;
+  exitCode = 0;
+
+  constructor(
+    readonly host: Host,
+    readonly output: Output,
+  ) {
+    this.folder = new VaultFolder(folderOf(host.env));
+    this.browser = new LoopbackBrowser(host, (...lines) => output.note(...lines));
+  }
+
+  /** Makes a command's action of a function. One that has written its own output gives nothing. */
+  action<A extends unknown[]>(command: (context: Context, ...args: A) => Promise<Result | undefined>) {
+    return async (...args: A): Promise<void> => {
+      const result = await command(this, ...args).finally(() => this.browser.close());
+      if (result) this.exitCode = this.output.succeed(result);
+    };
+  }
+
+  async ports(): Promise<VaultPorts> {
+    await loadCurve();
+    const recovery = recoveryPrompts(this.host, this.output);
+    return { storage: this.folder, browser: this.browser, recovery, fetch, random: systemRandom, now: Date.now };
+  }
+
+  async isEnrolled(): Promise<boolean> {
+    return (await this.folder.read()) !== undefined;
+  }
+
+  async unlock(): Promise<Vault> {
+    if (!(await this.isEnrolled())) throw new Failure("not-enrolled", `There is no vault in ${this.folder.path}.`);
+    const typed = await passphrase(this.host);
+    return Vault.unlock(await this.ports(), typed);
+  }
+
+  /** Unlocks, and catches up with the other devices. */
+  async open(): Promise<{ vault: Vault; status: Status }> {
+    const vault = await this.unlock();
+    return { vault, status: await this.sync(vault) };
+  }
+
+  /** An objection period runs whether or not the user asks, so every command passes the alerts on. */
+  async sync(vault: Vault): Promise<Status> {
+    const status = await vault.sync();
+    for (const alert of status.alerts) this.output.note(`Warning: ${alert.message}`, ...remedyFor(alert));
+    return status;
+  }
+}
+
+export function revokeCommand(device: string): string {
+  return `${COMMAND} devices revoke ${device}`;
+}
+
+function remedyFor({ kind, batch, device }: Alert): string[] {
+  const commands = [
+    batch && `${COMMAND} object ${batch}`,
+    device && revokeCommand(device),
+    kind === "deletion" && `${COMMAND} cancel-deletion`,
+  ];
+  return commands.flatMap((command) => (command ? `  If that was not you: ${command}` : []));
+}

@@ -1,0 +1,73 @@
+import type { History, HistoryEvent } from "../vault/reports";
+import { revokeCommand } from "./context";
+import { failureIn } from "./failure";
+import type { Result } from "./output";
+import { count, localTime, table } from "./text";
+
+export interface Window {
+  readonly since?: number;
+  readonly limit?: number;
+}
+
+interface Suggestion {
+  readonly reason: "copy" | "other-device";
+  readonly device: string;
+  readonly name: string | null;
+  readonly records: number;
+  readonly command: string;
+}
+
+const FLAGS = { "this-device": "", "other-device": "*", "no-device": "*", copy: "!!" };
+
+export function timeline({ events, expired, head, problem }: History, { since = 0, limit }: Window): Result {
+  const shown = events.filter(({ time }) => time >= since).slice(limit ? -limit : 0);
+  // A copy matters however narrow the window is.
+  const suggestions = [...suggest(events, "copy"), ...suggest(shown, "other-device")];
+  const hidden = events.length - shown.length;
+  const seen = (...kinds: HistoryEvent["doneBy"][]) => shown.some(({ doneBy }) => kinds.includes(doneBy));
+  const lines = [
+    ...(shown.length > 0 ? table([["", "TIME", "WHAT", "DEVICE", "ADDRESS"], ...shown.map(rowOf)]) : ["No records."]),
+    "",
+    seen("other-device", "no-device") && "*   was not done on this device.",
+    seen("copy") && "!!  was signed with this device's key, but not done here.",
+    hidden > 0 && `Not shown: ${count(hidden, "earlier record")}.`,
+    expired > 0 && `Past the log's retention before this device read them: ${count(expired, "record")}.`,
+    head.size > 0 &&
+      `${problem ? "Last verified" : "Verified"} the log's signed head: ${count(head.size, "record")} ` +
+        `up to ${localTime(head.time)}, root ${head.root}.`,
+    problem && "Anything newer is missing here, because it could not be verified.",
+    ...suggestions.flatMap((suggestion) => ["", adviceOn(suggestion), `  ${suggestion.command}`]),
+  ];
+  return {
+    json: { events: shown, hidden, expired, head, verified: !problem, suggestions },
+    lines: lines.filter((line) => typeof line === "string"),
+    ...(problem && { failure: failureIn(problem) }),
+  };
+}
+
+function rowOf({ doneBy, time, summary, username, device, address }: HistoryEvent): string[] {
+  const name = device ? (device.name ?? `unknown ${device.id}`) : "-";
+  return [
+    FLAGS[doneBy],
+    localTime(time),
+    username && !summary.includes(username) ? `${summary} (${username})` : summary,
+    `${doneBy === "copy" ? "COPY of " : ""}${name}${device?.revoked ? " (revoked)" : ""}`,
+    address || "-",
+  ];
+}
+
+function suggest(events: readonly HistoryEvent[], reason: Suggestion["reason"]): Suggestion[] {
+  const found = new Map<string, Suggestion>();
+  for (const { doneBy, device } of events) {
+    if (doneBy !== reason || !device || device.revoked) continue;
+    const records = (found.get(device.id)?.records ?? 0) + 1;
+    found.set(device.id, { reason, device: device.id, name: device.name, records, command: revokeCommand(device.id) });
+  }
+  return [...found.values()];
+}
+
+function adviceOn({ reason, name, records }: Suggestion): string {
+  return reason === "copy"
+    ? `A COPY of this device made ${count(records, "record")}. Cut it off, then change the passwords that it used:`
+    : `${name ?? "An unknown device"} made ${count(records, "record")}. If that was not you:`;
+}
