@@ -7,7 +7,7 @@ export class CsvError extends Error {
 export function parse(
   text: string,
   options: {
-    delimiter: string;
+    delimiter: string[];
     record_delimiter: string[];
     relax_column_count: boolean;
     to?: number;

@@ -4,7 +4,7 @@ import { damageTo, isShielded, mayBeRewritten, unshield } from "./spreadsheet";
 import type { Row, Table } from "./table";
 
 /** What the user should know about a row. */
-export type Remark = "totp" | "more-urls" | "no-site" | "retired" | "damaged" | "rewritten" | "backslashes";
+export type Remark = "spaces" | "totp" | "more-urls" | "no-site" | "retired" | "damaged" | "rewritten" | "backslashes";
 
 export interface Reading {
   readonly item: NewPassword;
@@ -64,6 +64,7 @@ export function readRow(table: Table, row: Row, trusted: boolean): Reading {
   );
   const ruined = trusted ? undefined : damaged.find((cell) => cell === password || cell === username);
   const remarks: Record<Remark, unknown> = {
+    spaces: [item.username, item.password].some((text) => text !== text.trim()),
     totp: best("totp") || extras.some(({ text }) => TOTP.test(text)),
     "more-urls": moreAddresses.some((address) => originOf(address) !== originOf(url)),
     "no-site": originOf(url) === null,

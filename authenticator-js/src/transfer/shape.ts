@@ -41,16 +41,14 @@ function usualWidth({ columns, rows }: Table, named: number): number {
 }
 
 /** Spaces count in a password, so a file that was lined up with them has no one reading. */
-export function refusePadding({ columns, rows }: Table): void {
-  const padded = (edge: RegExp) =>
-    rows.length > 0 &&
-    rows.every(({ cells }) => {
-      const inner = cells.slice(1, columns.length - 1).filter((cell) => cell !== "");
-      return inner.length > 1 && inner.every((cell) => edge.test(cell));
-    });
+export function refusePadding({ columns, rows, paddedHeader }: Table): void {
+  const inner = rows.flatMap(({ cells }) => cells.slice(1, columns.length - 1)).filter((cell) => cell !== "");
+  // A column's longest cell needs no padding, so under a padded header it is enough that most have some.
+  const enough = Math.max(2, paddedHeader ? inner.length / 2 : inner.length);
+  const padded = (edge: RegExp) => inner.filter((cell) => edge.test(cell)).length >= enough;
   requireInput(
     !padded(/^\s/) && !padded(/\s$/),
-    `From line ${rows[0]?.line} on, every cell has spaces around it, and they may or may not belong to the passwords. ` +
+    `From line ${rows[0]?.line} on, the cells have spaces around them, which may or may not belong to the passwords. ` +
       "Export the file again, or remove the spaces.",
   );
 }

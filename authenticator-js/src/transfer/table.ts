@@ -27,6 +27,7 @@ export interface Table {
   readonly columns: readonly Column[];
   /** Without the empty ones. */
   readonly rows: readonly Row[];
+  readonly paddedHeader: boolean;
   /** Lines above the header that hold something. */
   readonly titleLines: readonly number[];
   /** Whether the cells bear the apostrophes of a spreadsheet-safe export. A spreadsheet that drops them drops the header's too. */
@@ -41,6 +42,8 @@ export function readTable(file: Uint8Array): Table {
   const lines = text.split(LINE_BREAK, MAX_LINES + 1);
   requireInput(lines.length <= MAX_LINES, `The file has more than ${MAX_LINES} lines. Split it.`);
   const { header, delimiter, start } = findHeader(text);
+  const body = text.slice(start);
+  const spaced = isSpaced(body, header, delimiter);
   requireInput(header.cells.length <= MAX_COLUMNS, `Line ${header.line} has more than ${MAX_COLUMNS} columns.`);
   const columns = header.cells.map(columnOf);
   const format = formatOf(columns);
@@ -49,7 +52,8 @@ export function readTable(file: Uint8Array): Table {
     text,
     format,
     columns,
-    rows: readBody(text.slice(start), delimiter, header.line, format).slice(1),
+    rows: readBody(body, spaced ? [`${delimiter} `, delimiter] : [delimiter], header.line, format).slice(1),
+    paddedHeader: header.cells.some((cell) => cell !== cell.trim()),
     titleLines: above.flatMap((line, i) => (/[^\s,;|"]/.test(line) && !SEPARATOR_HINT.test(line) ? [i + 1] : [])),
     shielded: header.cells.every((cell) => cell === "" || isShielded(cell)),
     resaved: delimiter !== "," || header.line > 1,
@@ -72,7 +76,7 @@ function findHeader(text: string): { header: Row; delimiter: string; start: numb
   let start = 0;
   for (let line = 1; line <= HEADER_WITHIN_LINES; line++) {
     for (const delimiter of hint ? [hint, ...DELIMITERS] : DELIMITERS) {
-      const [header] = split(text.slice(start, start + MAX_HEADER_LENGTH), delimiter, line, 1).rows;
+      const [header] = split(text.slice(start, start + MAX_HEADER_LENGTH), [delimiter], line, 1).rows;
       if (header && isHeader(header.cells)) return { header, delimiter, start };
     }
     const next = breaks.next().value;
@@ -87,8 +91,15 @@ function findHeader(text: string): { header: Row; delimiter: string; start: numb
   );
 }
 
+/** Whether the file has a space after each separator, as its header shows. That one space is then no part of a password. */
+function isSpaced(body: string, header: Row, delimiter: string): boolean {
+  if (!header.cells.slice(1).every((cell) => /^ (?:\S|$)/.test(cell))) return false;
+  const [, ...cells] = body.replace(/"[^"]*"/g, '"').split(delimiter);
+  return cells.every((cell) => /^(?:[ "\r\n]|$)/.test(cell));
+}
+
 /** After a misplaced quote nobody can tell where rows start, so it spoils the whole file. */
-function readBody(text: string, delimiter: string, line: number, format: Format): Row[] {
+function readBody(text: string, delimiter: string[], line: number, format: Format): Row[] {
   const { rows, brokenAt } = split(text, delimiter, line);
   if (brokenAt === undefined) return rows;
   if (format === "1Password 7") {
@@ -103,7 +114,7 @@ function readBody(text: string, delimiter: string, line: number, format: Format)
   );
 }
 
-function split(text: string, delimiter: string, firstLine: number, to?: number): { rows: Row[]; brokenAt?: number } {
+function split(text: string, delimiter: string[], firstLine: number, to?: number): { rows: Row[]; brokenAt?: number } {
   const rows: Row[] = [];
   let line = firstLine;
   const keep = (cells: string[]) => {

@@ -18,6 +18,7 @@ export interface Accepted {
 const SITES_NAMED = 10;
 
 const REMARKS: Record<Remark, string> = {
+  spaces: "The password or user name starts or ends with white space, which is imported as part of it.",
   totp: "One-time password (TOTP) secrets are not imported. Move them to an authenticator before you delete the original.",
   "more-urls":
     "There are several addresses. The password is filled only on the first web site; the others are in its notes.",

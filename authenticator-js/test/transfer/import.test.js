@@ -24,6 +24,9 @@ const RESAVED = {
   "a byte order mark": (rows) => `\ufeff${save(rows)}`,
   semicolons: (rows) => save(rows, ";"),
   tabs: (rows) => save(rows, "\t"),
+  "a space after each comma": (rows) =>
+    rows.map((row) => `${row.map((cell) => save([[cell]], ",", "")).join(", ")}\n`).join(""),
+  "spaces in the header alone": ([header, ...rows]) => `${header.join(", ")}\n${save(rows)}`,
   "a sep= line": (rows) => `sep=;\r\n${save(rows, ";")}`,
   "carriage returns alone": (rows) => save(rows, ",", "\r"),
   "mixed line breaks": (rows) => rows.map((row, i) => save([row], ",", i % 2 ? "\r\n" : "\n")).join(""),
@@ -69,7 +72,8 @@ describe("a file is refused", () => {
       /line 4 /,
     ],
     ["with a stray quote", chrome('a,a.org,ann,hunter2"x,'), /line 2 /],
-    ["with spaces after its commas", "name, url, username, password, note\na, a.org, ann, hunter2, x", /spaces/],
+    ["with spaces after the commas of its rows alone", chrome("a, a.org, ann, hunter2, x"), /spaces/],
+    ["with lined-up columns", "name,url   ,username,password,note\na   ,ab.org,ann     ,hunter2 ,x", /spaces/],
     ["over the size limit", Buffer.alloc(MAX_FILE_BYTES + 1), /16 MiB/],
     ["with too many lines", chrome("\n".repeat(200_000)), /200000 lines/],
     ["with too many columns", `url,password${",".repeat(2000)}`, /2000 columns/],
@@ -172,6 +176,12 @@ describe("nothing is lost in silence", () => {
       [3],
       [4],
     ]);
+  });
+
+  it("keeps the spaces around a password, and says so", () => {
+    const plan = read(chrome("a,a.org,ann, first,", "b,b.org,ann,last,"));
+    expect(passwords(plan)).toEqual([" first", "last"]);
+    expect(warned(plan, /white space/)).toEqual([[2]]);
   });
 
   it("warns of a row in Chrome's format without its note", () => {
