@@ -25,13 +25,17 @@ export async function revoke(device: DeviceFile, id: string, replaceRecoveryKey:
   });
   // The copy has this device's keys, so it would open this device's envelope.
   if (isOwn) await rejoin(device, false);
+  await renewKeys(device, replaceRecoveryKey, id);
+}
+
+export async function renewKeys(device: DeviceFile, replaceRecoveryKey: boolean, revoked?: string): Promise<void> {
   const replacement = replaceRecoveryKey ? await recoveryOf(await newRecoveryKey(device.ports)) : undefined;
   const login = await (await device.logIn()).login();
   await device.run((session) =>
     untilCurrent(session, async () => {
       const view = await settle(session);
       const recovery = replacement ?? session.state.keyring.recovery;
-      await startEpoch(session, view, { login, keeps: (other) => other !== id, recovery });
+      await startEpoch(session, view, { login, keeps: (other) => other !== revoked, recovery });
     }),
   );
 }

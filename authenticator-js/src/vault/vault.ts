@@ -21,7 +21,7 @@ import { explained, type Session } from "./session";
 import { StateFile } from "./state";
 import { statusOf } from "./status";
 import { commit, settle } from "./sync";
-import { acceptRestore, rejoin, revoke } from "./upkeep";
+import { acceptRestore, rejoin, renewKeys, revoke } from "./upkeep";
 
 /**
  * One device's vault, for the extension and the command line. `loadCurve` must have resolved. Every failure that is no bug is a
@@ -160,6 +160,11 @@ export class Vault {
   /** Fresh. For this device's own id, which a copy shares, it first joins again under a new key. */
   revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<void> {
     return revoke(this.device, deviceId, newRecoveryKey);
+  }
+
+  /** Fresh. Needs no old recovery key, and keeps the vault's devices. */
+  replaceRecoveryKey(): Promise<void> {
+    return renewKeys(this.device, true);
   }
 
   /** Fresh. Brings a revoked device back, with the recovery key. */

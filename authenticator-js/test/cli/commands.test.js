@@ -161,6 +161,14 @@ describe("audit and devices", () => {
     expect((await phone.run("get bank.example")).stdout).toBe("secret of bank.example\n");
   });
 
+  it("keep working after the recovery key is replaced", async () => {
+    const { recoveryKey } = await cli.json("recovery-key");
+    expect((await home.phone.vault.getPassword(home.bank.id)).password).toBe("secret of bank.example");
+    const rejoin = (key) => cli.json("rejoin", { env: { CLOAKROOM_VAULT_RECOVERY_KEY: key } });
+    expect(await rejoin(home.user.recoveryKey)).toMatchObject(failed(9, "wrong-recovery-key"));
+    expect((await rejoin(recoveryKey)).status).toBe(0);
+  });
+
   it("take an id that starts with a dash", async () => {
     expect(await cli.json("devices revoke -uAAAA")).toMatchObject(failed(3, "not-found"));
   });

@@ -19,6 +19,7 @@ export function addEnrollCommands(program: Command, context: Context): void {
     .option("--name <name>", "what the history calls this device (default: the host name)")
     .action(context.action(enroll));
   program.command("passphrase").description("Change this device's passphrase").action(context.action(changePassphrase));
+  program.command("recovery-key").description("Replace the recovery key").action(context.action(replaceRecoveryKey));
 }
 
 async function enroll(context: Context, options: { log: string; name?: string }): Promise<Result> {
@@ -39,6 +40,11 @@ async function enroll(context: Context, options: { log: string; name?: string })
       `This device is ${deviceName}, and keeps its share in ${folder}.`,
     ],
   };
+}
+
+async function replaceRecoveryKey(context: Context): Promise<Result> {
+  await (await context.open()).vault.replaceRecoveryKey();
+  return { json: { changed: true }, lines: ["The new recovery key works, and the old one no longer does."] };
 }
 
 async function changePassphrase(context: Context): Promise<Result> {
