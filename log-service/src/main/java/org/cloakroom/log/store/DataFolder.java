@@ -1,0 +1,154 @@
+package org.cloakroom.log.store;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.infinispan.commons.util.Util;
+import org.infinispan.persistence.sifs.EntryHeader;
+
+/** The file store's folder: held by one process, and made fit to read after a crash. */
+final class DataFolder implements AutoCloseable {
+    private static final int HEADER_LENGTH = 27;
+    private static final int LONGEST_RECORD = InfinispanStore.MAX_VALUE_LENGTH + 4096;
+
+    private final Path path;
+    private final Path data;
+    private final FileChannel lock;
+
+    private DataFolder(Path path) throws IOException {
+        this.path = path;
+        this.data = path.resolve(InfinispanDisk.CACHE).resolve("data");
+        Files.createDirectories(data);
+        if (isPosix()) {
+            Files.setPosixFilePermissions(
+                    path.resolve(InfinispanDisk.CACHE), PosixFilePermissions.fromString("rwx------"));
+        }
+        this.lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
+    }
+
+    static DataFolder open(Path path) {
+        try {
+            DataFolder folder = new DataFolder(path.toAbsolutePath());
+            try {
+                folder.recover();
+                return folder;
+            } catch (IOException | RuntimeException failure) {
+                folder.close();
+                throw failure;
+            }
+        } catch (IOException failure) {
+            throw new IllegalStateException("The data folder " + path + " cannot be used: " + failure, failure);
+        }
+    }
+
+    Path path() {
+        return path;
+    }
+
+    long size() throws IOException {
+        // Unlike Files.size, this counts a file that has just been deleted as empty.
+        return files().stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    void syncFileNames() throws IOException {
+        sync(data);
+    }
+
+    void syncFolders() throws IOException {
+        for (Path folder = data; folder != null && Files.isWritable(folder); folder = folder.getParent()) {
+            sync(folder);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private void recover() throws IOException {
+        if (!tryLock()) {
+            throw new IllegalStateException("The data folder " + path + " is in use by another process.");
+        }
+        // The index is never synced, so after a power cut it could look whole and point to older values.
+        Util.recursiveFileRemove(data.resolveSibling("index"));
+        for (Path file : files()) {
+            try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+                // The file store would take half a record for its key's newest value.
+                channel.truncate(endOfWholeRecords(channel, file));
+                // A killed process may have left a whole record that is not yet on disk.
+                channel.force(true);
+            }
+            if (Files.size(file) == 0) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    private boolean tryLock() throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+
+    private static long endOfWholeRecords(FileChannel channel, Path file) throws IOException {
+        long size = channel.size();
+        long end = 0;
+        while (size - end >= HEADER_LENGTH) {
+            ByteBuffer header = ByteBuffer.allocate(HEADER_LENGTH);
+            channel.read(header, end);
+            int length = recordLength(header.flip());
+            if (length <= HEADER_LENGTH || length > LONGEST_RECORD) {
+                throw new IllegalStateException(file + " is damaged at byte " + end + ".");
+            }
+            if (end + length > size) {
+                break;
+            }
+            end += length;
+        }
+        return end;
+    }
+
+    private static int recordLength(ByteBuffer header) {
+        try {
+            return new EntryHeader(header).totalLength();
+        } catch (IllegalStateException noHeader) {
+            return 0;
+        }
+    }
+
+    private List<Path> files() throws IOException {
+        try (Stream<Path> files = Files.list(data)) {
+            return files.filter(file -> file.getFileName().toString().startsWith("ispn"))
+                    .toList();
+        }
+    }
+
+    private void sync(Path folder) throws IOException {
+        if (isPosix()) {
+            try (FileChannel names = FileChannel.open(folder)) {
+                names.force(true);
+            }
+        }
+    }
+
+    private boolean isPosix() {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}
