@@ -1,4 +1,4 @@
-import { type Bytes, Malformed, toBase64Url } from "../encoding/bytes";
+import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
 import type { Reader } from "../encoding/reader";
 import { Writer } from "../encoding/writer";
 import type { G1 } from "../groups/points";
@@ -13,11 +13,18 @@ export interface Head {
 }
 
 export function readHead(reader: Reader, logKey: G1, account: Bytes): Head {
-  const [size, root, time, signature] = [reader.u64(), reader.raw(32), reader.u64(), reader.raw(SIGNATURE_SIZE)];
-  const message = [account, new Writer().u64(size).bytes(), root, new Writer().u64(time).bytes()];
-  if (!isSignedBy(logKey, "cloakroom/v1/log/head", message, signature)) {
-    throw new Malformed("The head is not signed by the log's key");
-  }
-  if (size === 0) throw new Malformed("The head has no record");
-  return { size, root: toBase64Url(root), time, signature: toBase64Url(signature) };
+  const head = {
+    size: reader.u64(),
+    root: toBase64Url(reader.raw(32)),
+    time: reader.u64(),
+    signature: toBase64Url(reader.raw(SIGNATURE_SIZE)),
+  };
+  if (!isSigned(head, logKey, account)) throw new Malformed("The head is not signed by the log's key");
+  if (head.size === 0) throw new Malformed("The head has no record");
+  return head;
+}
+
+export function isSigned({ size, root, time, signature }: Head, logKey: G1, account: Bytes): boolean {
+  const message = [account, new Writer().u64(size).bytes(), fromBase64Url(root), new Writer().u64(time).bytes()];
+  return isSignedBy(logKey, "cloakroom/v1/log/head", message, fromBase64Url(signature));
 }

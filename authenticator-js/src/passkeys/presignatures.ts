@@ -24,8 +24,8 @@ export function clientShares(seed: Bytes, index: number): ClientShares {
 }
 
 /**
- * The log's parts of the presignatures from index 0 on, one after the other. Deal once from a seed, never store the
- * result, and zero it after the upload: whoever has it and the seed signs without a record.
+ * The log's parts of the presignatures from index 0 on, one after the other. Deal once from a seed, and never store
+ * the result: whoever has it and the seed signs without a record.
  */
 export function dealBatch(seed: Bytes, count: number, random: Random): Bytes {
   const batch = new Uint8Array(count * PRESIGNATURE_LENGTH);

@@ -3,6 +3,8 @@ import { HPKE_KEY_SIZE } from "../encoding/hpke";
 import { JsonFields } from "../encoding/json";
 import { G1 } from "../groups/points";
 import { readId, readTime } from "../log/account";
+import type { Head } from "../log/head";
+import { SIGNATURE_SIZE } from "../proof/signature";
 import { MAX_PASSKEYS, MAX_PASSWORDS, type PasskeyEntry, type PasswordEntry } from "./entries";
 import type { PublicKeys } from "./identity";
 
@@ -24,6 +26,10 @@ export interface Pins {
 
 /** One step of the journal. None can alter or erase what an earlier one said, so a thief cannot relabel their records. */
 export interface Change {
+  /** The writer's latest head. Other devices hold the log to it, so it cannot show each of them other records. */
+  readonly seen?: Head;
+  /** Counts only in the change that starts an epoch. */
+  readonly revoked?: readonly string[];
   readonly pins?: Pins;
   readonly devices?: readonly NamedDevice[];
   readonly add?: readonly StoredEntry[];
@@ -38,6 +44,8 @@ export function readChange(value: unknown): Change {
   const objects = (name: string) => (fields.has(name) ? fields.objects(name, 0, most) : []);
   const ids = (name: string) => (fields.has(name) ? fields.texts(name, 0, most) : []);
   return {
+    ...(fields.has("seen") && { seen: readSeen(fields.object("seen")) }),
+    revoked: ids("revoked"),
     ...(fields.has("pins") && { pins: readPins(fields.object("pins")) }),
     devices: objects("devices").map((device) => ({
       name: device.text("name"),
@@ -48,6 +56,15 @@ export function readChange(value: unknown): Change {
     add: objects("add").map(readEntry),
     remove: ids("remove"),
     restore: ids("restore"),
+  };
+}
+
+function readSeen(fields: JsonFields): Head {
+  return {
+    size: fields.integer("size", 1, Number.MAX_SAFE_INTEGER),
+    root: bytesText(fields, "root", 32),
+    time: readTime(fields, "time"),
+    signature: bytesText(fields, "signature", SIGNATURE_SIZE),
   };
 }
 

@@ -1,3 +1,4 @@
+import { VaultFailure } from "./failure";
 import { LoggedIn } from "./fresh-login";
 import { deviceId } from "./identity";
 import type { VaultPorts } from "./ports";
@@ -18,6 +19,9 @@ export class DeviceFile {
       const session = new Session(this.ports, state, () => this.file.write(state));
       try {
         return await explained(() => work(session));
+      } catch (error) {
+        if (error instanceof VaultFailure && error.code === "rollback") state.rolledBack ??= error.message;
+        throw error;
       } finally {
         await session.save();
       }

@@ -58,7 +58,11 @@ export async function audit(session: Session): Promise<void> {
     fieldsOf(await session.ask(get(`/records?from=${index}&limit=${PAGE}`)))
       .objects("records", 0, PAGE)
       .map(readRecord);
-  state.trail = await extendTrail(state.trail, fetchFrom, (content) => decrypt(state, content), session.now);
+  state.trail = await extendTrail(state.trail, fetchFrom, (content) => decrypt(state, content), session.now, {
+    heads: state.journal.seen,
+    isSigned: (head) => session.isSignedByLog(head),
+  });
+  state.journal.seen = [];
 }
 
 export function historyOf(state: DeviceState, problem: History["problem"]): History {
@@ -78,6 +82,19 @@ export function doneBy({ trail }: DeviceState, { own, device }: SeenRecord): His
   if (own) return "this-device";
   if (device === null) return "no-device";
   return trail.ownIds.includes(device) ? "copy" : "other-device";
+}
+
+/** Records that the log has lost count too. */
+export function allRecords({ trail }: DeviceState): SeenRecord[] {
+  return [...trail.lost, ...trail.records];
+}
+
+export function kindOf({ kind }: SeenRecord): EventKind {
+  return KINDS[kind] ?? "unknown";
+}
+
+export function isCopied(state: DeviceState, device: string): boolean {
+  return allRecords(state).some((record) => record.device === device && doneBy(state, record) === "copy");
 }
 
 function decrypt({ keyring }: DeviceState, { kind, epoch, detail }: RecordContent): Bytes {
@@ -109,7 +126,7 @@ function labelsOf(state: DeviceState): Map<string, Label> {
 
 function eventOf(state: DeviceState, labels: Map<string, Label>, record: SeenRecord, isLost: boolean) {
   const { time, address, device } = record;
-  const kind = KINDS[record.kind] ?? "unknown";
+  const kind = kindOf(record);
   const label = ((kind === "password" || kind === "passkey") && labels.get(record.detail)) || {
     site: null,
     username: null,

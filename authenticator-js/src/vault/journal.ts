@@ -3,6 +3,7 @@ import { digest } from "../encoding/digest";
 import { u32 } from "../encoding/writer";
 import type { Random } from "../groups/random";
 import type { SealedChange } from "../log/account";
+import type { Head } from "../log/head";
 import { type Change, type NamedDevice, type Pins, readChange, type StoredEntry } from "./change";
 import type { Entry } from "./entries";
 import { deviceId } from "./identity";
@@ -24,6 +25,9 @@ export interface Journal {
   readonly devices: Record<string, NamedDevice>;
   readonly entries: Record<string, StoredEntry>;
   readonly removed: Record<string, boolean>;
+  readonly revoked: string[];
+  /** Heads that changes have carried since the records were last verified. */
+  seen: Head[];
   /** What each change did, for the history. */
   readonly summaries: string[];
 }
@@ -38,6 +42,8 @@ export function emptyJournal(): Journal {
     devices: {},
     entries: {},
     removed: {},
+    revoked: [],
+    seen: [],
     summaries: [],
   };
 }
@@ -61,7 +67,11 @@ export async function append(journal: Journal, keyring: Keyring, next: SealedCha
   const change = await unseal(journalKey, next.sealed, [fromBase64Url(journal.chain)])
     .then(readChange)
     .catch(() => undefined);
-  if (next.epoch > journal.epoch) journal.unreadable = 0;
+  if (next.epoch > journal.epoch) {
+    journal.unreadable = 0;
+    journal.revoked.push(...(change?.revoked ?? []));
+  }
+  if (change?.seen) journal.seen.push(change.seen);
   if (!change) journal.unreadable++;
   journal.summaries.push(change ? apply(journal, change) : "Made a change that cannot be read");
   journal.epoch = next.epoch;

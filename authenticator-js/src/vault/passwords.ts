@@ -1,4 +1,4 @@
-import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
+import { type Bytes, fromBase64Url, toBase64Url } from "../encoding/bytes";
 import { JsonFields } from "../encoding/json";
 import { at } from "../encoding/lists";
 import { Reader } from "../encoding/reader";
@@ -14,7 +14,7 @@ import { chunksOf } from "./chunks";
 import { flawOf, MAX_PASSWORDS, type NewPassword, originOf, requireInput, type Secret } from "./entries";
 import { VaultFailure } from "./failure";
 import type { Login } from "./fresh-login";
-import { entryOf, liveEntries } from "./journal";
+import { liveEntries } from "./journal";
 import { epochOf, keysOf, laterKeys } from "./keyring";
 import { derive, padded, seal, unseal } from "./sealing";
 import type { Session } from "./session";
@@ -46,12 +46,13 @@ export async function addPasswords(
   return stored;
 }
 
-export function openPassword(session: Session, entry: StoredPassword): Promise<Secret> {
-  return untilCurrent(session, async () => {
-    const { state, ports } = session;
-    const [list, share, epoch] = [listOf(state), shareOf(session), u32(epochOf(state.keyring))];
-    const id = fromBase64Url(entry.id);
-    requireInput(list.indexOf(id) >= 0, "That password has been removed. Restore it first.");
+export async function openPassword(session: Session, entry: StoredPassword): Promise<Secret> {
+  const { state, ports } = session;
+  // One list for every attempt. If a removal that came to light stopped them, the log would know which id they were for.
+  const [list, id] = [listOf(state), fromBase64Url(entry.id)];
+  requireInput(list.indexOf(id) >= 0, "That password has been removed. Restore it first.");
+  const secret = await untilCurrent(session, async () => {
+    const [share, epoch] = [shareOf(session), u32(epochOf(state.keyring))];
     const context = frame([...session.ids, epoch]);
     const archiveSecret = keysOf(state.keyring).passwordArchive;
     const login = startPasswordLogin({ list, id, archiveSecret, logKey: share.key, context }, ports.random);
@@ -59,9 +60,11 @@ export function openPassword(session: Session, entry: StoredPassword): Promise<S
     const answer = await withList(session, list, () => session.logIn(request, login.record));
     return unsealPassword(state, entry, share.unshift(login.finish(answer)));
   });
+  requireInput(!state.journal.removed[entry.id], "Another device has just changed or removed that password.");
+  return secret;
 }
 
-export function openAllPasswords(session: Session, login: Login) {
+export function openAllPasswords(session: Session, login: Login, skip?: (failure: VaultFailure) => void) {
   return untilCurrent(session, async () => {
     const { state } = session;
     const entries = livePasswords(state);
@@ -71,9 +74,16 @@ export function openAllPasswords(session: Session, login: Login) {
     const answer = fieldsOf(await withList(session, list, () => session.act(request)));
     Reader.whole(answer.bytes("head"), (reader) => session.noteHead(reader, true));
     const values = readEvaluated(answer.bytes("evaluated"), list, share.key).map(share.unshift);
-    return Promise.all(
-      entries.map(async (entry, index) => ({ entry, secret: await unsealPassword(state, entry, at(values, index)) })),
-    );
+    const opened = [];
+    for (const [index, entry] of entries.entries()) {
+      try {
+        opened.push({ entry, secret: await unsealPassword(state, entry, at(values, index)) });
+      } catch (failure) {
+        if (!skip || !(failure instanceof VaultFailure)) throw failure;
+        skip(failure);
+      }
+    }
+    return opened;
   });
 }
 
@@ -118,13 +128,13 @@ function shareOf(session: Session): { key: G1; unshift(value: G1): G1 } {
 }
 
 async function drawIds(session: Session, count: number): Promise<{ id: string; value: G1 }[]> {
-  const { journal, keyring } = session.state;
+  const { keyring } = session.state;
   const share = shareOf(session);
   const answer = fieldsOf(await session.ask(json("/passwords/ids", { epoch: epochOf(keyring), count })));
-  return readDrawn(answer.bytes("drawn"), count, share.key).map(({ id, value }) => {
-    if (entryOf(journal, toBase64Url(id))) throw new Malformed("The log gave an id that another password has");
-    return { id: toBase64Url(id), value: share.unshift(value) };
-  });
+  return readDrawn(answer.bytes("drawn"), count, share.key).map(({ id, value }) => ({
+    id: toBase64Url(id),
+    value: share.unshift(value),
+  }));
 }
 
 async function sealPassword(
@@ -147,7 +157,7 @@ async function unsealPassword(state: DeviceState, entry: StoredPassword, value: 
     return { password: fields.text("password"), notes: fields.text("notes"), url: fields.text("url") };
   } catch (cause) {
     // The log has proved its answer, so the entry is at fault.
-    const advice = "The history shows which device added it. Remove it to go on.";
+    const advice = "The history shows which device added it. Remove it.";
     throw new VaultFailure("bad-input", `The entry ${entry.name} (${entry.id}) does not open. ${advice}`, { cause });
   }
 }

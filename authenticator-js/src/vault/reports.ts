@@ -26,7 +26,14 @@ export interface RateLimit {
 
 /** Something that the user should look at now. `batch` can be objected to, and `device` revoked. */
 export interface Alert {
-  readonly kind: "waiting-batch" | "copied-device" | "unknown-device" | "deletion" | "unreadable-changes";
+  readonly kind:
+    | "waiting-batch"
+    | "copied-device"
+    | "unknown-device"
+    | "deletion"
+    | "unreadable-changes"
+    | "exposed-passkeys"
+    | "recovery-key";
   readonly message: string;
   readonly batch?: string;
   readonly device?: string;

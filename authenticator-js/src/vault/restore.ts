@@ -4,8 +4,7 @@ import { chunksOf } from "./chunks";
 import { emptyJournal, entryOf, type Journal } from "./journal";
 import { epochOf, extendsKeyring, type Keyring } from "./keyring";
 import type { Session } from "./session";
-import type { DeviceState } from "./state";
-import { commit, keyringIn } from "./sync";
+import { adoptKeyring, commit, keyringIn } from "./sync";
 import { forgivenTrail } from "./trail";
 
 const CHUNK_BYTES = 128 << 10;
@@ -26,15 +25,18 @@ export async function keyringAt(session: Session, view: AccountView): Promise<Ke
 }
 
 /** Forgets what the log had promised, so that its journal and records are read again from the start. */
-export function giveIn(state: DeviceState, keyring: Keyring): void {
+export function giveIn(session: Session, keyring: Keyring): void {
+  const { state } = session;
   if (keyring.secrets[0] !== state.keyring.secrets[0]) throw new Malformed("The log's keys are another vault's");
   const branched = !extendsKeyring(keyring, state.keyring);
   state.unsaved = {
     journal: state.unsaved ? merged(state.unsaved.journal, state.journal) : state.journal,
     mustRevoke: branched || state.unsaved?.mustRevoke === true,
   };
-  // The user may have thrown away the recovery key that the log went back to.
-  state.keyring = branched ? { ...keyring, recovery: state.keyring.recovery } : keyring;
+  // The user may have thrown away the recovery key that the log went back to. If it has gone on since, its key is the newer.
+  const wentBack = branched && extendsKeyring(state.keyring, keyring);
+  adoptKeyring(session, wentBack ? { ...keyring, recovery: state.keyring.recovery } : keyring);
+  delete state.rolledBack;
   state.journal = { ...emptyJournal(), pins: state.journal.pins };
   state.trail = forgivenTrail(state.trail);
 }

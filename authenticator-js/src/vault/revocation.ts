@@ -6,6 +6,7 @@ import { append, lengthOf, sealChange } from "./journal";
 import { archiveOf, epochOf, keysOf, type Recovery, SECRET_SIZE, sealEnvelope } from "./keyring";
 import type { Session } from "./session";
 import { homeOf } from "./state";
+import { latestHead } from "./trail";
 
 /**
  * Starts an epoch whose secret only the devices that `keeps` accepts will learn. The log shifts its shares by amounts that come
@@ -18,17 +19,26 @@ export async function startEpoch(
 ): Promise<void> {
   const { state, ports } = session;
   const keyring = { secrets: [...state.keyring.secrets, toBase64Url(ports.random(SECRET_SIZE))], recovery };
+  const { secret, ...own } = state.device;
   const keep = [];
   for (const { id, state: standing } of view.devices) {
     // It takes both words: the log alone could add a device to its list, and a thief alone to the journal.
-    const keys = state.journal.devices[id];
+    const keys = id === session.deviceId ? own : state.journal.devices[id];
     if (standing === "revoked" || state.revoked.includes(id) || !keys || !keeps(id)) continue;
     const envelope = await sealEnvelope(keyring, keys, homeOf(state)).catch(() => undefined);
     // A device whose key is no point must not be able to stop a revocation.
     if (envelope) keep.push({ device: id, envelope });
   }
   const { passwordShift, passkeyShift } = keysOf(keyring);
-  const change = { epoch: epochOf(keyring), sealed: await sealChange(state.journal, keyring, {}, ports.random) };
+  const kept = keep.map(({ device }) => device);
+  const revoked = view.devices.map(({ id }) => id).filter((id) => !kept.includes(id));
+  // Other devices must not depend on the log to hear who is out, or their next revocation would let them in again.
+  const opening = {
+    revoked,
+    seen: latestHead(state.trail),
+    devices: state.journal.devices[session.deviceId] ? [] : [own],
+  };
+  const change = { epoch: epochOf(keyring), sealed: await sealChange(state.journal, keyring, opening, ports.random) };
   await session.step(
     json("/epochs", {
       login,
@@ -41,10 +51,7 @@ export async function startEpoch(
       recovery: { signingKey: recovery.signingKey, envelope: await sealEnvelope(keyring, recovery, homeOf(state)) },
     }),
   );
-  const kept = keep.map(({ device }) => device);
-  state.revoked = [
-    ...new Set([...state.revoked, ...view.devices.map(({ id }) => id).filter((id) => !kept.includes(id))]),
-  ];
+  state.revoked = [...new Set([...state.revoked, ...revoked])];
   state.keyring = keyring;
   await append(state.journal, keyring, change);
 }

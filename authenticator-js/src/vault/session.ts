@@ -2,7 +2,7 @@ import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/b
 import { Reader } from "../encoding/reader";
 import { G1 } from "../groups/points";
 import { type AccountView, readAccount } from "../log/account";
-import { readHead } from "../log/head";
+import { type Head, isSigned, readHead } from "../log/head";
 import { type Signer, signRequest } from "../log/signed-request";
 import { fieldsOf, type LogRequest, Refusal, send } from "../log/transport";
 import { type FailureCode, VaultFailure } from "./failure";
@@ -72,6 +72,10 @@ export class Session {
   noteHead(reader: Reader, grown: boolean): void {
     const { logKey, account } = this.signer;
     notePromise(this.state.trail, readHead(reader, logKey, account), grown);
+  }
+
+  isSignedByLog(head: Head): boolean {
+    return isSigned(head, this.signer.logKey, this.signer.account);
   }
 
   private get signer(): Signer {

@@ -40,7 +40,11 @@ export interface DeviceState {
   /** Devices that the log once showed as revoked, in case it forgets. */
   revoked: string[];
   trail: Trail;
+  /** What the log was caught at. Nothing more is done until the user accepts a restore. */
+  rolledBack?: string;
   unsaved?: Unsaved;
+  /** When this device learnt that another had replaced the recovery key. */
+  recoveryReplacedAt?: number;
   /** `H(id)` by id, which takes longer to compute than to read. */
   readonly points: Record<string, string>;
 }

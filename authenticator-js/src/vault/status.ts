@@ -1,8 +1,11 @@
 import type { AccountView } from "../log/account";
 import { countLeft, usableBatches } from "./batches";
-import { doneBy, nameOf } from "./history";
+import { exposureAlerts } from "./exposure";
+import { isCopied, nameOf } from "./history";
 import type { Alert, Batch, Device, Status } from "./reports";
 import type { Session } from "./session";
+
+const RECOVERY_NOTICE_SECONDS = 7 * 86_400;
 
 export function statusOf(session: Session, view: AccountView): Status {
   const { state, deviceId } = session;
@@ -24,14 +27,19 @@ export function statusOf(session: Session, view: AccountView): Status {
     hardwareKeys: view.hardwareKeys,
     limits: view.limits,
     deletesAt: view.deletesAt,
-    alerts: [...copyAlerts(session, devices), ...batchAlerts(session, batches), ...accountAlerts(session, view)],
+    alerts: [
+      ...copyAlerts(session, devices),
+      ...batchAlerts(session, batches),
+      ...exposureAlerts(session),
+      ...accountAlerts(session, view),
+    ],
   };
 }
 
 function copyAlerts({ state }: Session, devices: readonly Device[]): Alert[] {
   return devices.flatMap(({ id, name, state: standing }): Alert[] => {
     if (standing === "revoked") return [];
-    if (state.trail.records.some((record) => record.device === id && doneBy(state, record) === "copy")) {
+    if (isCopied(state, id)) {
       return [{ kind: "copied-device", device: id, message: "Someone is using a copy of this device. Revoke it." }];
     }
     const message = "The log lists a device that has not named itself. Unless you are adding one now, revoke it.";
@@ -53,13 +61,19 @@ function batchAlerts({ state, now }: Session, batches: readonly Batch[]): Alert[
     }));
 }
 
-function accountAlerts({ state }: Session, { deletesAt }: AccountView): Alert[] {
+function accountAlerts({ state, now }: Session, { deletesAt }: AccountView): Alert[] {
   const alerts: Alert[] = [];
   if (deletesAt !== null) {
     const when = new Date(deletesAt * 1000).toUTCString();
     alerts.push({
       kind: "deletion",
       message: `The account and all its passwords and passkeys will be deleted on ${when}.`,
+    });
+  }
+  if (now - (state.recoveryReplacedAt ?? 0) < RECOVERY_NOTICE_SECONDS) {
+    alerts.push({
+      kind: "recovery-key",
+      message: "Another device has replaced the recovery key. If that was not you, revoke it and choose a new key.",
     });
   }
   if (state.journal.unreadable > 0) {

@@ -2,12 +2,12 @@ import { fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
 import { G1 } from "../groups/points";
 import { type AccountView, readAccount, readChanges } from "../log/account";
 import { fieldsOf, get, isRefusal, json, Refusal } from "../log/transport";
-import type { Change, Pins } from "./change";
-import { append, digestOf, lengthOf, sealChange } from "./journal";
+import type { Change, Pins, StoredEntry } from "./change";
+import { append, digestOf, entryOf, lengthOf, sealChange } from "./journal";
 import { epochOf, extendsKeyring, type Keyring, openEnvelope } from "./keyring";
 import type { Session } from "./session";
 import { homeOf } from "./state";
-import { rollback } from "./trail";
+import { latestHead, rollback } from "./trail";
 
 const ATTEMPTS = 5;
 
@@ -22,13 +22,13 @@ export async function refresh(session: Session): Promise<AccountView> {
   if (view.epoch > epochOf(state.keyring)) {
     const keyring = await keyringIn(session, view);
     if (!extendsKeyring(keyring, state.keyring)) throw rollback("keys that do not continue this device's");
-    state.keyring = keyring;
+    adoptKeyring(session, keyring);
   }
   await readJournal(session, view.journalLength);
   // Each epoch starts with a change. Without it, a revoked device's later changes would still count.
   if (state.journal.epoch !== view.epoch) throw new Malformed("The journal stops before the last revocation");
   const revoked = view.devices.filter((device) => device.state === "revoked").map(({ id }) => id);
-  state.revoked = [...new Set([...state.revoked, ...revoked])];
+  state.revoked = [...new Set([...state.revoked, ...state.journal.revoked, ...revoked])];
   state.batches = state.batches.flatMap((batch) => {
     const held = view.batches.find(({ id }) => id === batch.id);
     // A copy of this device may have gone further. Its logins show in the history.
@@ -37,7 +37,7 @@ export async function refresh(session: Session): Promise<AccountView> {
   return view;
 }
 
-/** Runs `work` again after a refresh, while another device gets in first. That never depends on a site. */
+/** Runs `work` again after a refresh, while another device gets in first. Whether it does must not depend on a site. */
 export async function untilCurrent<T>(session: Session, work: () => Promise<T>, alsoAfter: string[] = []): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -51,11 +51,21 @@ export async function untilCurrent<T>(session: Session, work: () => Promise<T>, 
 
 export function commit(session: Session, change: Change): Promise<void> {
   return untilCurrent(session, async () => {
-    const { journal, keyring } = session.state;
-    const next = { epoch: epochOf(keyring), sealed: await sealChange(journal, keyring, change, session.ports.random) };
+    const { journal, keyring, trail } = session.state;
+    // At every attempt: a log can hide an entry, give its id out again, and show the entry only now.
+    if (change.add?.some((entry) => differs(entry, entryOf(journal, entry.id) ?? entry))) {
+      throw new Malformed("The log gave an id that another password has");
+    }
+    const sealed = await sealChange(journal, keyring, { ...change, seen: latestHead(trail) }, session.ports.random);
+    const next = { epoch: epochOf(keyring), sealed };
     await session.step(json("/journal", { ...next, position: lengthOf(journal) }));
     await append(journal, keyring, next);
   });
+}
+
+function differs(one: StoredEntry, other: StoredEntry): boolean {
+  const [first, second] = [one, other].map((entry) => (entry.kind === "password" ? entry.sealed : entry.share));
+  return first !== second;
 }
 
 /** Refreshes, and writes what an enrolment that was cut short may have left out. */
@@ -68,8 +78,19 @@ export async function settle(session: Session): Promise<AccountView> {
     passwordKey: toBase64Url(G1.decode(view.passwordKey).encode()),
     passkeyKey: toBase64Url(view.passkeyKey),
   };
-  await commit(session, { devices: [named], ...(!journal.pins && { pins }) });
+  try {
+    await commit(session, { devices: [named], ...(!journal.pins && { pins }) });
+  } catch (error) {
+    // A thief can fill the journal or keep getting in first, and must not stop a new device from revoking theirs.
+    if (!journal.pins || !isRefusal(error, "quota", "rate", "stale")) throw error;
+  }
   return view;
+}
+
+/** Takes keys that another device has sealed. */
+export function adoptKeyring({ state, now }: Session, keyring: Keyring): void {
+  if (keyring.recovery.check !== state.keyring.recovery.check) state.recoveryReplacedAt = now;
+  state.keyring = keyring;
 }
 
 export function pinsOf({ state }: Session): Pins {

@@ -9,6 +9,8 @@ const MIN_RETENTION_SECONDS = 30 * 86_400 - 3600;
 /** By then the log refuses a request as too old, so one that has no record will get none. */
 const IN_FLIGHT_SECONDS = 3600;
 const MAX_KEPT = 20_000;
+/** How far behind the verified head another device's can be, and still be compared. */
+const KEPT_ROOTS = 256;
 
 /** A request that this device signed, until its record is seen. */
 export interface Mark {
@@ -29,6 +31,8 @@ export interface SeenRecord extends Pick<RecordContent, "kind" | "device" | "req
 /** What this device has verified of the account's records, and what it still expects to find in them. */
 export interface Trail {
   readonly peaks: readonly string[];
+  /** The roots of the sizes up to the verified one. */
+  readonly roots: readonly string[];
   /** What `peaks` were checked against, and when. */
   readonly verified: { readonly head: Head; readonly at: number } | null;
   /** Heads that the log has signed since, in rising size. */
@@ -43,7 +47,17 @@ export interface Trail {
 }
 
 export function emptyTrail(): Trail {
-  return { peaks: [], verified: null, promised: [], marks: {}, ownIds: [], records: [], lost: [], expired: 0 };
+  return {
+    peaks: [],
+    roots: [],
+    verified: null,
+    promised: [],
+    marks: {},
+    ownIds: [],
+    records: [],
+    lost: [],
+    expired: 0,
+  };
 }
 
 export function rollback(what: string): VaultFailure {
@@ -53,9 +67,13 @@ export function rollback(what: string): VaultFailure {
   );
 }
 
+export function latestHead({ promised, verified }: Trail): Head | undefined {
+  return promised.at(-1) ?? verified?.head;
+}
+
 /** `grown` if the log has just claimed to have added a record. */
 export function notePromise(trail: Trail, head: Head, grown: boolean): void {
-  const latest = trail.promised.at(-1) ?? trail.verified?.head;
+  const latest = latestHead(trail);
   if (!latest || head.size > latest.size) trail.promised.push(head);
   else if (grown || head.size < latest.size || head.root !== latest.root)
     throw rollback("lost records that it had signed");
@@ -76,7 +94,12 @@ export async function extendTrail(
   fetchFrom: (index: number) => Promise<LogRecord[]>,
   decrypt: (content: RecordContent) => Bytes,
   now: number,
+  seen: { readonly heads: readonly Head[]; isSigned(head: Head): boolean },
 ): Promise<Trail> {
+  const latest = latestHead(trail);
+  const [start, end] = [trail.verified?.head.size ?? 0, latest?.size ?? 0];
+  const roots = new Map(trail.roots.map((root, index) => [start - trail.roots.length + 1 + index, root]));
+  const wanted = new Set(seen.heads.map(({ size }) => size));
   const marks = new Map(Object.entries(trail.marks));
   const lost = new Map(trail.lost.map((record) => [record.request, record]));
   const records = [...trail.records];
@@ -92,6 +115,9 @@ export async function extendTrail(
       if (record.time < time) throw new Malformed("A record is older than the one before it");
       time = record.time;
       frontier = frontier.append(record.leaf);
+      if (wanted.has(frontier.size) || frontier.size > end - KEPT_ROOTS) {
+        roots.set(frontier.size, toBase64Url(frontier.root()));
+      }
       if (record.content) {
         const { kind, device, request, address } = record.content;
         const own = takeMark(marks, record.content) || lost.get(request)?.own === true;
@@ -106,15 +132,19 @@ export async function extendTrail(
       }
     }
     if (toBase64Url(frontier.root()) !== head.root) throw rollback("changed records that it had signed");
+    if (head.time !== time) throw new Malformed("A head's time is not its last record's");
   }
+  // A thief can write any head into the journal, so only the log's signature makes a difference its fault.
+  const differing = seen.heads.filter(({ size, root }) => size > end || (roots.get(size) ?? root) !== root);
+  if (differing.some(seen.isSigned)) throw rollback("shown another of your devices different records");
   for (const [request, { at, answered }] of marks) {
     if (answered && now - at < MIN_RETENTION_SECONDS) throw new Malformed("A request was answered and not recorded");
     if (now - at > IN_FLIGHT_SECONDS) marks.delete(request);
   }
-  const head = trail.promised.at(-1) ?? trail.verified?.head;
   return {
     peaks: frontier.peaks.map(toBase64Url),
-    verified: head ? { head, at: now } : null,
+    roots: [...roots].flatMap(([size, root]) => (size > end - KEPT_ROOTS ? root : [])),
+    verified: latest ? { head: latest, at: now } : null,
     promised: [],
     marks: Object.fromEntries(marks),
     ownIds: trail.ownIds,

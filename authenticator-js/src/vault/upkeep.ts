@@ -4,13 +4,14 @@ import { refill } from "./batches";
 import type { DeviceFile } from "./device-file";
 import { enter, newDevice, newRecoveryKey } from "./enrolment";
 import { requireInput } from "./entries";
+import { isCopied } from "./history";
 import { deviceId } from "./identity";
 import { extendsKeyring, recoveryOf } from "./keyring";
 import { giveIn, keyringAt, putBack } from "./restore";
 import { startEpoch } from "./revocation";
 import { explained } from "./session";
 import { isSuspended, settle, untilCurrent } from "./sync";
-import { notePromise, rollback } from "./trail";
+import { latestHead, notePromise, rollback } from "./trail";
 
 // The steps that change which devices a vault has. Each takes several logins or requests, and can be run again after a failure.
 
@@ -47,14 +48,18 @@ export async function rejoin(device: DeviceFile, afterRestore: boolean): Promise
   const { state: joined } = await explained(() => enter(device.ports, before.log, own, before.account));
   await device.run(async (session) => {
     const { state } = session;
-    if (afterRestore) giveIn(state, joined.keyring);
+    if (afterRestore) giveIn(session, joined.keyring);
     else if (extendsKeyring(joined.keyring, state.keyring)) state.keyring = joined.keyring;
     else throw rollback("forgotten a revocation");
-    for (const head of joined.trail.promised) notePromise(state.trail, head, true);
+    // A sync in the meantime may have seen a later head. The mark still demands the record.
+    for (const head of joined.trail.promised) {
+      if (head.size > (latestHead(state.trail)?.size ?? 0)) notePromise(state.trail, head, true);
+    }
     Object.assign(state.trail.marks, joined.trail.marks);
     state.trail.ownIds.push(deviceId(own));
     state.device = joined.device;
-    state.batches = joined.batches;
+    // A restore leaves no spares, so this one would be a spare that the log has given out before.
+    state.batches = afterRestore ? [] : joined.batches;
     if (!afterRestore) await settle(session);
   });
 }
@@ -63,7 +68,14 @@ export async function acceptRestore(device: DeviceFile): Promise<void> {
   const found = await device.run(async (session) => {
     try {
       const view = readAccount(fieldsOf(await session.ask(get("/account"))));
-      giveIn(session.state, await keyringAt(session, view));
+      giveIn(session, await keyringAt(session, view));
+      const { state, deviceId } = session;
+      if (state.unsaved && isCopied(state, deviceId)) {
+        // Confirming this key would let the copy in again.
+        state.revoked.push(deviceId);
+        state.unsaved.mustRevoke = true;
+        return { known: false, suspended: false };
+      }
       return { known: true, suspended: isSuspended(session, view) };
     } catch (error) {
       // It joined after the backup was made.

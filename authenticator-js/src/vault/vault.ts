@@ -5,6 +5,7 @@ import { ID_SIZE } from "../log/record";
 import { fieldsOf, json, send } from "../log/transport";
 import { refill } from "./batches";
 import type { StoredEntry } from "./change";
+import { chunksOf } from "./chunks";
 import { DeviceFile } from "./device-file";
 import { enter, newDevice } from "./enrolment";
 import { type Entry, MAX_PASSWORDS, type NewPassword, type PasswordEntry, requireInput, type Secret } from "./entries";
@@ -22,6 +23,8 @@ import { StateFile } from "./state";
 import { statusOf } from "./status";
 import { commit, settle } from "./sync";
 import { acceptRestore, rejoin, renewKeys, revoke } from "./upkeep";
+
+const REMOVAL_BYTES = 128 << 10;
 
 /**
  * One device's vault, for the extension and the command line. `loadCurve` must have resolved. Every failure that is no bug is a
@@ -105,21 +108,22 @@ export class Vault {
     return this.run((session) => openPassword(session, find(session, id, "password")));
   }
 
-  /** Fresh. One record stands for all of them. */
-  async exportPasswords(): Promise<{ entry: PasswordEntry; secret: Secret }[]> {
+  /** Fresh. One record stands for all of them. Given `skip`, an entry that does not open goes there and stops nothing. */
+  async exportPasswords(skip?: (failure: VaultFailure) => void): Promise<{ entry: PasswordEntry; secret: Secret }[]> {
     const login = await (await this.device.logIn()).login();
     return this.whenCurrent(async (session) =>
-      (await openAllPasswords(session, login)).map(({ entry, secret }) => ({
+      (await openAllPasswords(session, login, skip)).map(({ entry, secret }) => ({
         entry: listed(session.state.journal, entry),
         secret,
       })),
     );
   }
 
-  remove(id: string): Promise<void> {
-    return this.whenCurrent((session) => {
-      requireInput(entryOf(session.state.journal, id) !== undefined, "The vault has no such entry.");
-      return commit(session, { remove: [id] });
+  remove(...ids: string[]): Promise<void> {
+    return this.whenCurrent(async (session) => {
+      for (const id of ids)
+        requireInput(entryOf(session.state.journal, id) !== undefined, "The vault has no such entry.");
+      for (const remove of chunksOf(ids, REMOVAL_BYTES)) await commit(session, { remove });
     });
   }
 
@@ -217,8 +221,12 @@ export class Vault {
 
   private run<T>(work: (session: Session) => Promise<T>): Promise<T> {
     return this.device.run((session) => {
-      if (!session.state.unsaved) return work(session);
-      throw new VaultFailure("rollback", "Accepting the log's restore was cut short. Accept it again to finish.");
+      const { unsaved, rolledBack } = session.state;
+      if (unsaved) {
+        throw new VaultFailure("rollback", "Accepting the log's restore was cut short. Accept it again to finish.");
+      }
+      if (rolledBack) throw new VaultFailure("rollback", rolledBack);
+      return work(session);
     });
   }
 

@@ -96,7 +96,7 @@ export class PliableLog {
   head(secret = this.secret) {
     const { records } = this.data;
     const root = treeRoot(records.map(({ time, content }) => leafOf(time, sha256(content))));
-    const parts = [u64(records.length), root, u64(records.at(-1).time)];
+    const parts = [u64(records.length), root, u64(this.headTime ?? records.at(-1).time)];
     return concatBytes(...parts, sign(secret, this.key, "cloakroom/v1/log/head", [this.account, ...parts], random));
   }
 

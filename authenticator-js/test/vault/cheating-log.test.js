@@ -167,7 +167,7 @@ describe("state", () => {
     const { log, laptop, phone, bank } = await household();
     await laptop.vault.remove(bank.id);
     log.data.changes.pop();
-    await failsWith(laptop.vault.sync(), "rollback", "lost changes");
+    await failsWith(laptop.copy().vault.sync(), "rollback", "lost changes");
     await phone.vault.addPasswords([item("fork.example")]);
     await failsWith(laptop.vault.sync(), "rollback", "replaced changes");
   });

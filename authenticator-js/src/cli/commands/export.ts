@@ -38,8 +38,10 @@ async function exportAll(context: Context, named: string | undefined, options: O
     throw new Failure("bad-input", "Name a file, or send the export to a pipe.");
 
   const { vault } = await context.open();
-  const passwords = await vault.exportPasswords();
+  const damaged: string[] = [];
+  const passwords = await vault.exportPasswords(({ message }) => damaged.push(message));
   const { bytes, warnings } = writeExport(passwords, format);
+  warnings.push(...damaged);
   const passkeys = (await vault.entries()).filter(({ kind, removed }) => kind === "passkey" && !removed).length;
   if (passkeys > 0)
     warnings.push(`It leaves out ${count(passkeys, "passkey")}: no device holds a passkey's whole key.`);

@@ -121,9 +121,10 @@ function Export({ vault }: Account) {
   const [warnings, setWarnings] = useState<string[]>([]);
   async function save(fields: FormData) {
     const format = typed(fields, "format") as ExportFormat;
-    const file = writeExport(await vault.exportPasswords(), format);
+    const damaged: string[] = [];
+    const file = writeExport(await vault.exportPasswords((failure) => damaged.push(failure.message)), format);
     download(text("export.fileName", { extension: format === "json" ? "json" : "csv" }), file.bytes);
-    setWarnings(file.warnings);
+    setWarnings([...file.warnings, ...damaged]);
   }
   return (
     <section class="stack">
