@@ -61,8 +61,8 @@ test("an abort rejects with its reason and withdraws the request, whose late ans
   await expect(first).rejects.toBe("enough");
   expect(sent[1]).toMatchObject({ cancel: true });
   answer({ kind: "browser" }, sent[0].call);
-  answer({ kind: "error", name: "SecurityError" });
-  await expect(second).rejects.toMatchObject({ name: "SecurityError", code: 18 });
+  answer({ kind: "error", name: "InvalidStateError" });
+  await expect(second).rejects.toMatchObject({ name: "InvalidStateError", code: 11 });
 });
 
 test("a request that is already aborted is never sent", async () => {

@@ -47,11 +47,8 @@ describe("the worker", () => {
     );
   });
 
-  test("refuses another site's RP id", () => {
-    expect(admit(asking({ ...GET, rpId: "bank.example" }), senderAt(), LOG)).toEqual({
-      kind: "error",
-      name: "SecurityError",
-    });
+  test("leaves another site's RP id to the browser, which knows of related origins", () => {
+    expect(admit(asking({ ...GET, rpId: "bank.example" }), senderAt(), LOG)).toEqual({ kind: "browser" });
   });
 
   test.each([

@@ -19,7 +19,8 @@ export async function checkUp(vault: Vault): Promise<Checkup> {
   });
   const history = await vault.history();
   const failed = synced instanceof VaultFailure;
-  const problems = [failed ? synced : null, history.problem].filter((problem) => problem !== null);
+  const failure = failed ? { code: synced.code, message: synced.message } : null;
+  const problems = [failure, history.problem].filter((problem) => problem !== null);
   const checkup = {
     status: failed ? undefined : synced,
     history,

@@ -1,3 +1,6 @@
-import { wrapCredentials } from "../passkeys/page-wrapper";
+import { announceAuthenticator, wrapCredentials } from "../passkeys/page-wrapper";
 
-if (isSecureContext && navigator.credentials) wrapCredentials(navigator.credentials, window);
+if (isSecureContext && navigator.credentials) {
+  wrapCredentials(navigator.credentials, window);
+  announceAuthenticator(PublicKeyCredential);
+}

@@ -49,7 +49,7 @@ export type Outcome =
   | Signed
   /** The browser's own authenticator takes the request. */
   | { readonly kind: "browser" }
-  | { readonly kind: "error"; readonly name: "NotAllowedError" | "InvalidStateError" | "SecurityError" };
+  | { readonly kind: "error"; readonly name: "NotAllowedError" | "InvalidStateError" };
 
 export const TO_BROWSER: Outcome = { kind: "browser" };
 /** The one answer to a refusal, a closed window and a missing passkey, so that a page cannot tell them apart. */

@@ -7,7 +7,6 @@ const TIMEOUT_MILLIS = { least: 10_000, usual: 300_000, most: 600_000 };
 const ERRORS = {
   NotAllowedError: "The operation either timed out or was not allowed.",
   InvalidStateError: "The authenticator already holds one of the excluded credentials.",
-  SecurityError: "The relying party ID is neither this origin's domain nor a registrable suffix of it.",
 };
 
 interface Call {
@@ -87,4 +86,15 @@ export function wrapCredentials(container: CredentialsContainer, bridge: EventTa
 
   container.create = wrap(container.create.bind(container), createOptionsOf);
   container.get = wrap(container.get.bind(container), getOptionsOf);
+}
+
+/** Sites offer passkeys only where they hear of a platform authenticator, and the machine may have none but the vault. */
+export function announceAuthenticator(api: typeof PublicKeyCredential): void {
+  const capabilities = api.getClientCapabilities.bind(api);
+  api.isUserVerifyingPlatformAuthenticatorAvailable = async () => true;
+  api.getClientCapabilities = async () => ({
+    ...(await capabilities()),
+    passkeyPlatformAuthenticator: true,
+    userVerifyingPlatformAuthenticator: true,
+  });
 }

@@ -35,7 +35,8 @@ export function admit(
   const { id, options } = asked;
   const host = new URL(source.origin).hostname;
   const rpId = options.rpId ?? host;
-  if (!mayUseRpId(host, rpId)) return { kind: "error", name: "SecurityError" };
+  // The browser refuses it too, unless the RP id's owner lists this origin as related, which the vault does not look up.
+  if (!mayUseRpId(host, rpId)) return TO_BROWSER;
   // In the order that WebAuthn prescribes, since a site may compare a prefix instead of parsing.
   const clientData = {
     type: `webauthn.${options.type}`,

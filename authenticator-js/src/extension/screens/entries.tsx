@@ -1,9 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Entry, PasswordEntry, Secret } from "../../vault/entries";
-import { formatTime } from "../../wallet/screens/messages";
 import type { Account } from "./account";
 import { EntryDialog } from "./entry-dialog";
-import { message } from "./messages";
+import { localized, message } from "./messages";
 import { Button, DialogButton, Field, siteOf, Username, usePages } from "./parts";
 import { useTask } from "./use-task";
 
@@ -34,6 +33,7 @@ export function Entries(account: Account) {
         />
         <Button label="entries.add" look="primary" onClick={() => setAdding(true)} />
       </div>
+      {showsRemoved && <h2>{message("entries.removed")}</h2>}
       <ul class="rows">
         {shown.map((entry) => (
           <Row key={entry.id} account={account} entry={entry} />
@@ -43,11 +43,13 @@ export function Entries(account: Account) {
         <p class="hint">{message(entries.length > 0 ? "entries.noMatch" : "entries.none")}</p>
       )}
       {pager}
-      <Button
-        label={showsRemoved ? "entries.showCurrent" : "entries.showRemoved"}
-        look="link"
-        onClick={() => showRemoved(!showsRemoved)}
-      />
+      {(showsRemoved || entries?.some(({ removed }) => removed)) && (
+        <Button
+          label={showsRemoved ? "entries.showCurrent" : "entries.showRemoved"}
+          look="link"
+          onClick={() => showRemoved(!showsRemoved)}
+        />
+      )}
       {isAdding && (
         <EntryDialog onSave={(item) => change(vault.addPasswords([item]))} onClose={() => setAdding(false)} />
       )}
@@ -72,7 +74,7 @@ function Row({ account, entry }: { account: Account; entry: Entry }) {
             <Username entry={entry} />
           </span>
           {siteOf(entry) !== titleOf(entry) && <span>{siteOf(entry)}</span>}
-          <span>{formatTime(entry.createdAt)}</span>
+          <time>{localized(entry.createdAt, { dateStyle: "medium" })}</time>
         </span>
       </div>
       <div class="buttons">

@@ -14,3 +14,7 @@ export function text(key: MessageKey, values: Record<string, string | number> = 
 export function message(key: MessageKey, values: Record<string, ComponentChild> = {}): ComponentChild[] {
   return bundle[key].split(PLACEHOLDER).map((part, index) => (index % 2 ? h("bdi", null, values[part]) : part));
 }
+
+export function localized(seconds: number, style: Intl.DateTimeFormatOptions): string {
+  return new Date(seconds * 1000).toLocaleString(text("app.locale"), style);
+}

@@ -86,7 +86,7 @@ function ThisSite({ vault }: { vault: Vault }) {
 }
 
 function Passwords({ vault, origin, form }: { vault: Vault; origin: string; form: LoginForm | undefined }) {
-  const { entries, synced, reload } = useEntries(vault);
+  const { entries, synced, isStale, reload } = useEntries(vault);
   const [username, setUsername] = useState(form?.username ?? "");
   const task = useTask();
   const here = (entries ?? [])
@@ -122,6 +122,7 @@ function Passwords({ vault, origin, form }: { vault: Vault; origin: string; form
         ))}
       </ul>
       {here.length === 0 && <p class="hint">{message(synced ? "popup.none" : "app.working")}</p>}
+      {here.length === 0 && isStale && <p class="notice warning">{message("app.stale")}</p>}
       {task.outcome}
       {form?.hasPassword && (
         <details open={synced && here.length === 0}>
@@ -135,6 +136,7 @@ function Passwords({ vault, origin, form }: { vault: Vault; origin: string; form
           <div class="actions">
             <Button
               label="popup.generate"
+              look={here.length === 0 && !form.hasTypedPassword ? "primary" : undefined}
               disabled={task.busy}
               onClick={saving(
                 () => fillNew(vault, form, username, generatePassword(form.rules || undefined, systemRandom)),

@@ -67,7 +67,7 @@ type ConsentProps = Question & { vault: Vault; title: ComponentChildren; otherWa
 
 function Consent({ request, answer, vault, title, otherWays }: ConsentProps) {
   const { options, rpId, origin } = request;
-  const { entries, synced } = useEntries(vault);
+  const { entries, synced, isStale } = useEntries(vault);
   const verification = useVerification(options.userVerification);
   const task = useTask();
   const passkeys = matching(entries ?? [], request);
@@ -101,6 +101,7 @@ function Consent({ request, answer, vault, title, otherWays }: ConsentProps) {
       {rpId !== new URL(origin).hostname && <p class="hint">{message("prompt.parent", { rpId })}</p>}
       {state === "loading" && <p class="hint">{message("app.working")}</p>}
       {(state === "none" || state === "excluded") && <p class="notice">{message(`prompt.${state}`)}</p>}
+      {state === "none" && isStale && <p class="notice warning">{message("app.stale")}</p>}
       {state === "create" && options.type === "create" && (
         <p>{message("prompt.account", { username: <strong>{options.username}</strong> })}</p>
       )}

@@ -8,11 +8,15 @@ import { download } from "./download";
 import { message, text } from "./messages";
 import { Button, Check, Dialog, Field, typed } from "./parts";
 
+/** A key that the vault refuses within this time is offered again, so that a typo can be corrected. */
+const RETRY_MILLIS = 2000;
+
 /** The vault's questions about the recovery key, and the dialog that is asking one, if any. */
 export function useRecoveryPrompts(): [RecoveryPrompts, ComponentChildren] {
   const [dialog, setDialog] = useState<ComponentChildren>();
   const [prompts] = useState<RecoveryPrompts>(() => {
     let asked = 0;
+    let lastTry = "";
     const close = () => setDialog(undefined);
     return {
       keep: (key) =>
@@ -20,7 +24,15 @@ export function useRecoveryPrompts(): [RecoveryPrompts, ComponentChildren] {
       ask: (mistake) =>
         new Promise<string>((resolve, reject) => {
           const giveUp = () => reject(new VaultFailure("bad-input", text("recovery.givenUp")));
-          setDialog(<Ask key={++asked} mistake={mistake} onTyped={resolve} onClose={giveUp} />);
+          function answer(key: string) {
+            lastTry = key;
+            setTimeout(() => {
+              lastTry = "";
+            }, RETRY_MILLIS);
+            resolve(key);
+          }
+          const draft = mistake ? lastTry : "";
+          setDialog(<Ask key={++asked} draft={draft} mistake={mistake} onTyped={answer} onClose={giveUp} />);
         }).finally(close),
     };
   });
@@ -50,10 +62,12 @@ function Keep({ recoveryKey, onKept }: { recoveryKey: string; onKept(): void }) 
 }
 
 function Ask({
+  draft,
   mistake,
   onTyped,
   onClose,
 }: {
+  draft: string;
   mistake: string | undefined;
   onTyped(key: string): void;
   onClose(): void;
@@ -67,7 +81,7 @@ function Ask({
       onClose={onClose}
     >
       <p>{message("recovery.ask")}</p>
-      <Field name="recovery-key" label="recovery.label" />
+      <Field name="recovery-key" label="recovery.label" defaultValue={draft} />
       {mistake && <Alert>{mistake}</Alert>}
     </Dialog>
   );

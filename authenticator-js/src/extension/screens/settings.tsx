@@ -37,6 +37,19 @@ export function Settings(account: Account) {
         </DialogButton>
       </section>
       <section class="stack">
+        <h2>{message("recovery.label")}</h2>
+        <p>{message("recovery.replaceIntro")}</p>
+        <DialogButton
+          label="recovery.replace"
+          title={message("recovery.replace")}
+          action="action.continue"
+          fresh
+          onSubmit={() => account.change(vault.replaceRecoveryKey())}
+        >
+          <p>{message("recovery.replaceText")}</p>
+        </DialogButton>
+      </section>
+      <section class="stack">
         <h2>{message("limits.title")}</h2>
         <p>{message("limits.intro")}</p>
         {checkup?.status ? (

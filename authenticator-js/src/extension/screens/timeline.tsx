@@ -3,7 +3,7 @@ import type { History, HistoryEvent } from "../../vault/reports";
 import { formatMoment } from "../../wallet/screens/messages";
 import type { Account } from "./account";
 import { Revoke } from "./devices";
-import { message, text } from "./messages";
+import { localized, message, text } from "./messages";
 import { Button, usePages } from "./parts";
 
 const PAGE_SIZE = 25;
@@ -13,9 +13,6 @@ const FILTERS = {
   elsewhere: ({ doneBy }: HistoryEvent) => doneBy !== "this-device",
 };
 type Filter = keyof typeof FILTERS;
-
-const localized = (seconds: number, style: Intl.DateTimeFormatOptions) =>
-  new Date(seconds * 1000).toLocaleString(text("app.locale"), style);
 
 export function Timeline(account: Account) {
   const history = account.checkup?.history;

@@ -23,6 +23,7 @@ export function Transfer(account: Account) {
 
 function Import({ vault, change }: Account) {
   const [plan, setPlan] = useState<ImportPlan>();
+  const [fileName, setFileName] = useState("");
   const [stored, setStored] = useState<number>();
   const task = useTask(stored === undefined ? undefined : message("import.progress", { count: stored }));
 
@@ -30,6 +31,7 @@ function Import({ vault, change }: Account) {
     const file = input.files?.[0];
     if (!file) return;
     setPlan(undefined);
+    setFileName(file.name);
     task.run(async () => {
       // One byte too many is enough for the file to be refused.
       const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
@@ -61,7 +63,12 @@ function Import({ vault, change }: Account) {
       {plan && plan.items.length > 0 && (
         <div class="notice head">
           <p>
-            {message("import.ready", { format: plan.format, count: plan.items.length, skipped: plan.skipped.length })}
+            {message("import.ready", {
+              file: fileName,
+              format: plan.format,
+              count: plan.items.length,
+              skipped: plan.skipped.length,
+            })}
           </p>
           <Button label="import.action" look="primary" onClick={() => task.run(() => store(plan))} />
         </div>

@@ -14,12 +14,13 @@ interface UnlockProps {
   readonly children?: ComponentChildren;
 }
 
-export function Unlock({ ports, title = message("unlock.title"), children }: UnlockProps) {
+export function Unlock({ ports, title, children }: UnlockProps) {
   const task = useTask();
   const unlock = (fields: FormData) =>
     task.run(async () => keepUnlocked(await Vault.unlock(ports, typed(fields, "passphrase"))));
   return (
-    <Screen name="unlock" title={title} onContinue={unlock}>
+    <Screen name="unlock" title={title ?? message("unlock.title")} onContinue={unlock}>
+      {title && <p>{message("unlock.first")}</p>}
       <Field name="passphrase" type="password" label="passphrase.label" takesFocus />
       {task.outcome}
       <Button label="unlock.action" look="primary" disabled={task.busy} />

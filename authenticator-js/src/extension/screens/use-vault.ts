@@ -28,16 +28,26 @@ export async function keepUnlocked(vault: Vault): Promise<void> {
   await startSession(vault.sessionKey, Date.now());
 }
 
-/** What this device has at once, and then what the log adds. Whatever needs the log later reports an outage. */
-export function useEntries(vault: Vault): { entries: Entry[] | undefined; synced: boolean; reload(): Promise<void> } {
+interface Listing {
+  readonly entries: Entry[] | undefined;
+  /** The log has been asked. */
+  readonly synced: boolean;
+  /** It gave no answer that could be used, so what other devices have added may be missing. */
+  readonly isStale: boolean;
+  reload(): Promise<void>;
+}
+
+/** What this device has at once, and then what the log adds. Whatever needs the log later says why that failed. */
+export function useEntries(vault: Vault): Listing {
   const [entries, setEntries] = useState<Entry[]>();
   const [synced, setSynced] = useState(false);
+  const [isStale, setStale] = useState(false);
   const reload = async () => setEntries(await vault.entries());
   useEffect(() => {
     reload()
       .then(() => vault.sync())
-      .then(reload, () => undefined)
+      .then(reload, () => setStale(true))
       .then(() => setSynced(true));
   }, [vault]);
-  return { entries, synced, reload };
+  return { entries, synced, isStale, reload };
 }
