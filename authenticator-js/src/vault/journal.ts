@@ -114,12 +114,18 @@ function apply(journal: Journal, { pins, devices = [], add = [], remove = [], re
   for (const { id } of known(remove)) journal.removed[id] = true;
   for (const { id } of known(restore)) delete journal.removed[id];
   const deeds = [
-    describe("Added", known(add.map(({ id }) => id))),
-    describe("Removed", known(remove)),
+    ...describeSwap(known(add.map(({ id }) => id)), known(remove)),
     describe("Restored", known(restore)),
     devices.map(({ name }) => `Named the device ${name}`),
   ];
   return deeds.flat().join(". ") || "Changed nothing";
+}
+
+/** A password is changed by adding the new one and removing the old. */
+function describeSwap(added: readonly StoredEntry[], removed: readonly StoredEntry[]): string[][] {
+  const replaced = describe("Replaced", added);
+  const isSwap = added.length === 1 && replaced[0] === describe("Replaced", removed)[0];
+  return isSwap ? [replaced] : [describe("Added", added), describe("Removed", removed)];
 }
 
 function describe(verb: string, entries: readonly StoredEntry[]): string[] {

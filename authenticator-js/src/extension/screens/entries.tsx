@@ -74,7 +74,10 @@ function Row({ account, entry }: { account: Account; entry: Entry }) {
             <Username entry={entry} />
           </span>
           {siteOf(entry) !== titleOf(entry) && <span>{siteOf(entry)}</span>}
-          <time>{localized(entry.createdAt, { dateStyle: "medium" })}</time>
+          {/* A password that was changed several times leaves entries that differ only in their time. */}
+          <time>
+            {localized(entry.createdAt, { dateStyle: "medium", timeStyle: entry.removed ? "medium" : undefined })}
+          </time>
         </span>
       </div>
       <div class="buttons">

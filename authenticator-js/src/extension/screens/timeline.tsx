@@ -80,7 +80,6 @@ function Head({ history: { head, problem }, onCheck }: { history: History; onChe
 
 function Event({ account, event }: { account: Account; event: HistoryEvent }) {
   const { time, kind, summary, username, device, address, doneBy } = event;
-  const flag = doneBy === "copy" || doneBy === "other-device" ? doneBy : undefined;
   const details = [username, device && (device.name ?? text("devices.unknown")), address].filter(Boolean);
   return (
     <li data-kind={kind} data-done-by={doneBy}>
@@ -95,12 +94,11 @@ function Event({ account, event }: { account: Account; event: HistoryEvent }) {
           ))}
         </span>
       </div>
-      {flag && device && (
+      {doneBy !== "this-device" && (
         <div class="flag">
-          <span class={`badge ${flag === "copy" ? "danger" : "warning"}`}>{message(`history.${flag}`)}</span>
-          {device.revoked ? (
-            <span class="hint">{message("history.revoked")}</span>
-          ) : (
+          <span class={`badge ${doneBy === "copy" ? "danger" : "warning"}`}>{message(`history.${doneBy}`)}</span>
+          {device?.revoked && <span class="hint">{message("history.revoked")}</span>}
+          {device?.revoked === false && (
             <Revoke account={account} deviceId={device.id} label="revoke.that" look="link" />
           )}
         </div>
