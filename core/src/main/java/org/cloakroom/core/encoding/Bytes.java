@@ -33,6 +33,10 @@ public final class Bytes {
         return new Bytes(ByteBuffer.allocate(Integer.BYTES).putInt(value).array());
     }
 
+    public static Bytes u64(long value) {
+        return new Bytes(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    }
+
     /** Accepts only the one unpadded spelling that {@link #toBase64Url} writes. */
     public static Bytes fromBase64Url(String text) {
         Bytes decoded;

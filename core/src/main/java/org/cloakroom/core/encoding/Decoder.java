@@ -44,6 +44,13 @@ public final class Decoder {
         return Integer.toUnsignedLong(take(4).getInt());
     }
 
+    /** A {@code u32} that counts or numbers things in memory. */
+    public int count() {
+        int value = take(4).getInt();
+        MalformedException.unless(value >= 0, "a number is too large");
+        return value;
+    }
+
     public long u64() {
         long value = take(8).getLong();
         MalformedException.unless(value >= 0 && value <= MAX_U64, "a number is too large");

@@ -22,6 +22,7 @@ import org.cloakroom.core.testing.SeededRandomness;
 import org.cloakroom.core.testing.Tampering;
 import org.cloakroom.core.testing.TestPasswordLogin;
 import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.testing.Thieves;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;

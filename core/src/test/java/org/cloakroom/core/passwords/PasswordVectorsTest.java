@@ -18,6 +18,7 @@ import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.testing.SeededRandomness;
 import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.testing.Thieves;
 import org.junit.jupiter.api.Test;
 
 /** Checks the vectors that the TypeScript tests read too. After adding a case, run with -Dvectors.write=true. */

@@ -1,4 +1,4 @@
-package org.cloakroom.core.passwords;
+package org.cloakroom.core.testing;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,13 +7,11 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
-import org.cloakroom.core.testing.TestPasswordLogin;
-import org.cloakroom.core.testing.TestPasswords;
 
 /** Provers who hold a whole device, and want a value without a record that names its id. The list has five ids. */
-final class Thieves {
+public final class Thieves {
     /** {@code broken} has the numbers of the equations that the request fails. */
-    record Attempt(String name, Bytes request, Set<Integer> broken) {
+    public record Attempt(String name, Bytes request, Set<Integer> broken) {
         @Override
         public String toString() {
             return name;
@@ -27,14 +25,14 @@ final class Thieves {
     private final Bytes context;
     private final Scalar t;
 
-    Thieves(TestPasswords vault, List<Bytes> ids, Bytes context, Randomness randomness) {
+    public Thieves(TestPasswords vault, List<Bytes> ids, Bytes context, Randomness randomness) {
         this.vault = vault;
         this.ids = ids;
         this.context = context;
         t = Scalar.random(randomness);
     }
 
-    List<Attempt> all() {
+    public List<Attempt> all() {
         List<Attempt> all = new ArrayList<>(List.of(
                 encrypting("a blinded id", 0, point(0).times(t)),
                 encrypting("an id with a known offset", 0, point(0).plus(G.times(t))),
@@ -54,7 +52,7 @@ final class Thieves {
     }
 
     /** Each leaves errors that add up to nothing if two of the weights are equal. */
-    List<Attempt> cancelling() {
+    public List<Attempt> cancelling() {
         // With c committed, the errors are x(c - t)·g and x·c(1 - t)·g.
         Scalar balanced = t.times(Scalar.of(2).minus(t).inverse());
         TestPasswordLogin shifted = login(0);
@@ -68,7 +66,7 @@ final class Thieves {
     }
 
     /** Sound in every respect if commitments were made with X: the thief absorbs the non-bit's error into zb. */
-    Bytes equivocating() {
+    public Bytes equivocating() {
         TestPasswordLogin login = mixing(t);
         login.blindingBase = vault.archiveKey;
         Scalar error = t.times(Scalar.ONE.minus(t)).times(vault.archiveSecret.inverse());

@@ -1,0 +1,27 @@
+package org.cloakroom.core.log;
+
+import java.util.List;
+import org.cloakroom.core.encoding.Bytes;
+
+/** What ties a proof, a recovery key's signature or a hardware key's answer to the one step that it is for. */
+public final class Bindings {
+    public static final String JOIN_LABEL = "cloakroom/v1/log/join";
+
+    private Bindings() {}
+
+    public static Bytes passwordContext(Bytes account, Bytes device, int epoch) {
+        return Bytes.frame(List.of(account, device, Bytes.u32(epoch)));
+    }
+
+    public static Bytes passkeyContext(Bytes account, Bytes device, int epoch, Bytes batch, int index) {
+        return Bytes.frame(List.of(account, device, Bytes.u32(epoch), batch, Bytes.u32(index)));
+    }
+
+    public static Bytes hardwareKeyChallenge(String idToken) {
+        return Bytes.digest("cloakroom/v1/log/hardware-key", Bytes.utf8(idToken));
+    }
+
+    public static Bytes newHardwareKeyChallenge(String idToken) {
+        return Bytes.digest("cloakroom/v1/log/new-hardware-key", Bytes.utf8(idToken));
+    }
+}
