@@ -204,10 +204,21 @@
       <modules>
         <module>relying-party-adapter/spring</module>
         <module>relying-party-adapter/quarkus</module>
-        <module>log-service</module>
         <module>it/spring-example</module>
         <module>it/quarkus-example</module>
         <module>it/e2e</module>
+      </modules>
+    </profile>
+    <!-- The demo needs the log, but the command line alone does not. -->
+    <profile>
+      <id>log</id>
+      <activation>
+        <property>
+          <name>!skipLog</name>
+        </property>
+      </activation>
+      <modules>
+        <module>log-service</module>
       </modules>
     </profile>
     <!-- The formatter and the linter on all code, the null checker on source alone. -->

@@ -1,0 +1,42 @@
+package org.cloakroom.log.access;
+
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.refusal.Refusal;
+
+/** Turns what a client shows into a {@link FreshLogin}. */
+public final class FreshLogins {
+    private final IdTokens tokens;
+    private final WebAuthn webAuthn;
+    private final Throttle openRoutes;
+
+    public FreshLogins(IdTokens tokens, WebAuthn webAuthn, Throttle openRoutes) {
+        this.tokens = tokens;
+        this.webAuthn = webAuthn;
+        this.openRoutes = openRoutes;
+    }
+
+    /** A login that the account's owner made for this very device. */
+    public FreshLogin of(Signer signer, Login login) {
+        IdTokens.Token token = tokens.verify(login.idToken());
+        Code.LOGIN_NEEDED.unless(token.account().equals(signer.account()), "The ID token is another user's.");
+        Code.LOGIN_NEEDED.unless(
+                token.nonce().startsWith(signer.device().toBase64Url() + "."), "The ID token is for another device.");
+        return new FreshLogin(token, login, webAuthn);
+    }
+
+    /**
+     * For the open routes. Bad tokens count against the address and good ones against their account, so a thief on the
+     * same network cannot keep the owner out.
+     */
+    public FreshLogin open(Login login, String address) {
+        IdTokens.Token token;
+        try {
+            token = tokens.verify(login.idToken());
+        } catch (Refusal refusal) {
+            openRoutes.count("address " + address);
+            throw refusal;
+        }
+        openRoutes.count("account " + token.account().toBase64Url());
+        return new FreshLogin(token, login, webAuthn);
+    }
+}

@@ -1,0 +1,119 @@
+package org.cloakroom.log.accounts;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passkeys.PasskeyShare;
+import org.cloakroom.core.passwords.PasswordShare;
+import org.cloakroom.log.access.FreshLogin;
+import org.cloakroom.log.access.FreshLogins;
+import org.cloakroom.log.access.Login;
+import org.cloakroom.log.access.NewDevice;
+import org.cloakroom.log.access.Signer;
+import org.cloakroom.log.passkeys.BatchShelf;
+import org.cloakroom.log.passkeys.NewBatch;
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.Batch;
+import org.cloakroom.log.state.Device;
+import org.cloakroom.log.state.Document;
+import org.cloakroom.log.state.Folder;
+import org.cloakroom.log.state.HardwareKey;
+import org.cloakroom.log.state.RatePolicy;
+import org.cloakroom.log.state.Rules;
+import org.cloakroom.log.state.Spent;
+
+/** Opens accounts, and tells a user who has just logged in whether they have one. */
+public final class Enrolment {
+    public static final int MAX_SPARES = 8;
+
+    public record Enrol(
+            Login login,
+            NewDevice device,
+            EpochKeys.Archive archive,
+            EpochKeys.Recovery recovery,
+            NewBatch batch,
+            List<NewBatch> spares) {
+        public Enrol {
+            MalformedException.unless(spares.size() <= MAX_SPARES, "there are more than " + MAX_SPARES + " spares");
+        }
+    }
+
+    public record Lookup(String idToken) {}
+
+    public record Found(Bytes account, List<Bytes> hardwareKeys, Optional<FoundRecovery> recovery) {}
+
+    public record FoundRecovery(int epoch, Bytes envelope) {}
+
+    private final Accounts accounts;
+    private final FreshLogins logins;
+    private final BatchShelf shelf;
+    private final Rules rules;
+    private final Randomness randomness;
+
+    public Enrolment(Accounts accounts, FreshLogins logins, BatchShelf shelf, Rules rules, Randomness randomness) {
+        this.accounts = accounts;
+        this.logins = logins;
+        this.shelf = shelf;
+        this.rules = rules;
+        this.randomness = randomness;
+    }
+
+    public Found lookUp(Lookup lookup, String address) {
+        Bytes id = logins.open(new Login(lookup.idToken(), Optional.empty()), address)
+                .account();
+        Optional<Account> account = accounts.find(id);
+        return new Found(
+                id,
+                account.stream()
+                        .flatMap(found -> found.hardwareKeys().stream().map(HardwareKey::id))
+                        .toList(),
+                account.map(Account::epoch).map(epoch -> new FoundRecovery(epoch.number(), epoch.recoveryEnvelope())));
+    }
+
+    public Account enrol(Signer signer, Enrol request) {
+        FreshLogin login = logins.of(signer, request.login());
+        long now = accounts.now();
+        Folder folder = new Folder(signer.account(), Folder.newName(now, randomness));
+        Map<String, NewBatch> batches = new LinkedHashMap<>();
+        Stream.concat(Stream.of(request.batch()), request.spares().stream())
+                .forEach(batch -> batches.put(Folder.newName(now, randomness), batch));
+
+        Function<Optional<Document>, Account> open = before -> {
+            Code.ENROLLED.unless(before.flatMap(accounts::live).isEmpty(), "This user has enrolled already.");
+            Account account =
+                    blank(folder, request, before.map(Document::tokens).orElseGet(Spent::new));
+            login.spend(account, now);
+            account.devices().add(new Device(signer.device(), request.device().signingKey(), now), 1);
+            batches.forEach((name, batch) -> {
+                boolean own = account.batches().all().isEmpty();
+                Optional<Bytes> owner = own ? Optional.of(signer.device()) : Optional.empty();
+                account.batches().add(new Batch(batch.id(), name, batch.size(), owner, now, now));
+            });
+            signer.record(account, Kind.ENROLLED, Bytes.EMPTY, now);
+            return account;
+        };
+        Account rehearsed = open.apply(accounts.document(signer.account()));
+        return shelf.keep(rehearsed.folder(), batches, () -> accounts.replace(signer.account(), open));
+    }
+
+    private Account blank(Folder folder, Enrol request, Spent tokens) {
+        PasswordShare password = PasswordShare.generate(randomness);
+        PasskeyShare.Generated passkey = PasskeyShare.generate(randomness);
+        return new Account(
+                folder,
+                password.publicKey().encode(),
+                passkey.publicKey(),
+                EpochKeys.epoch(0, password, passkey.share(), request.archive(), request.recovery()),
+                RatePolicy.of(rules.defaultPolicy()),
+                tokens);
+    }
+}

@@ -1,0 +1,163 @@
+package org.cloakroom.log.api;
+
+import java.net.URI;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.log.access.Caller;
+import org.cloakroom.log.access.CostlyWork;
+import org.cloakroom.log.access.FreshLogins;
+import org.cloakroom.log.access.Gate;
+import org.cloakroom.log.access.IdTokens;
+import org.cloakroom.log.access.NewDevice;
+import org.cloakroom.log.access.Request;
+import org.cloakroom.log.access.Signer;
+import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.access.Throttle;
+import org.cloakroom.log.access.WebAuthn;
+import org.cloakroom.log.accounts.AccountView;
+import org.cloakroom.log.accounts.Enrolment;
+import org.cloakroom.log.accounts.Objections;
+import org.cloakroom.log.accounts.Safeguards;
+import org.cloakroom.log.devices.Joining;
+import org.cloakroom.log.devices.Revocation;
+import org.cloakroom.log.journal.Sync;
+import org.cloakroom.log.passkeys.BatchShelf;
+import org.cloakroom.log.passkeys.NewBatch;
+import org.cloakroom.log.passkeys.Passkeys;
+import org.cloakroom.log.passwords.Passwords;
+import org.cloakroom.log.records.Audit;
+import org.cloakroom.log.refusal.Refusal;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Rules;
+import org.cloakroom.log.state.Storage;
+import org.cloakroom.log.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the features together, and hands each request to its own. */
+public final class Api {
+    public record About(Bytes key, String issuer, String clientId, long objectionSeconds, int retentionDays) {}
+
+    private final Rules rules;
+    private final IdTokens tokens;
+    private final LogKey logKey;
+    private final Gate gate;
+    private final Enrolment enrolment;
+    private final Safeguards safeguards;
+    private final Objections objections;
+    private final Joining joining;
+    private final Revocation revocation;
+    private final Sync sync;
+    private final Passwords passwords;
+    private final Passkeys passkeys;
+    private final Audit audit;
+
+    public Api(Storage storage, Rules rules, IdTokens tokens, URI publicUrl, Randomness randomness) {
+        this.rules = rules;
+        this.tokens = tokens;
+        logKey = storage.logKey();
+        Store store = storage.store();
+        Accounts accounts = storage.accounts();
+        Rules.Quotas quotas = rules.quotas();
+        WebAuthn webAuthn = new WebAuthn(publicUrl);
+        FreshLogins logins =
+                new FreshLogins(tokens, webAuthn, new Throttle(quotas.openRequestsPerMinute(), storage.clock()));
+        CostlyWork costly =
+                new CostlyWork(quotas.concurrentProofs(), new Throttle(quotas.workPerMinute(), storage.clock()));
+        Steps steps = new Steps(accounts, logins, rules);
+        BatchShelf shelf = new BatchShelf(store, accounts);
+        gate = new Gate(accounts, logKey);
+        enrolment = new Enrolment(accounts, logins, shelf, rules, randomness);
+        safeguards = new Safeguards(steps, webAuthn);
+        objections = new Objections(accounts, logins, steps, rules, randomness);
+        joining = new Joining(accounts, logins, steps, logKey, rules);
+        revocation = new Revocation(accounts, steps);
+        sync = new Sync(steps, store, rules);
+        passwords = new Passwords(storage, steps, costly, rules, randomness);
+        passkeys = new Passkeys(storage, steps, costly, shelf, rules, randomness);
+        audit = new Audit(store, logKey);
+    }
+
+    /** Blocks. Returns the body of the answer, or throws a {@link Refusal} or a {@link MalformedException}. */
+    public Bytes answer(Route route, Request request) {
+        // Also keeps every route shut during a restore.
+        G1 key = logKey.publicKey();
+        Object answer = route.answer().cast(dispatch(route, request, key));
+        if (answer == null) {
+            return Bytes.EMPTY;
+        }
+        return answer instanceof Bytes binary ? binary : Json.write(answer);
+    }
+
+    private @Nullable Object dispatch(Route route, Request request, G1 key) {
+        Bytes body = request.body();
+        return switch (route) {
+            case LOG ->
+                new About(
+                        key.encode(),
+                        tokens.issuer(),
+                        tokens.clientId(),
+                        rules.objectionPeriod().toSeconds(),
+                        rules.retentionDays());
+            case LOOKUP -> enrolment.lookUp(Json.read(body, Enrolment.Lookup.class), request.address());
+            case DELETE -> objections.askForDeletion(Json.read(body, Objections.Deletion.class), request.address());
+            case ENROL -> introduce(request, Enrolment.Enrol.class, Enrolment.Enrol::device, enrolment::enrol);
+            case JOIN -> introduce(request, Joining.Join.class, Joining.Join::device, joining::join);
+            case ACCOUNT -> view(gate.activeOrSuspended(request), Caller::account);
+            case CONFIRM ->
+                view(
+                        gate.activeOrSuspended(request),
+                        caller -> joining.confirm(caller, Json.read(body, Joining.Confirmation.class)));
+            case REVOKE -> change(request, Revocation.NewEpoch.class, revocation::revoke);
+            case APPEND -> change(request, Sync.Append.class, sync::append);
+            case REFILL -> change(request, NewBatch.class, passkeys::refill);
+            case OBJECT -> change(request, Objections.Objection.class, objections::object);
+            case POLICY -> change(request, Safeguards.NewPolicy.class, safeguards::setPolicy);
+            case ADD_HARDWARE_KEY -> change(request, Safeguards.NewHardwareKey.class, safeguards::addHardwareKey);
+            case REMOVE_HARDWARE_KEY ->
+                change(request, Safeguards.HardwareKeyRemoval.class, safeguards::removeHardwareKey);
+            case JOURNAL -> sync.read(gate.active(request), number(request, "from", 0));
+            case RECORDS ->
+                audit.read(gate.active(request), number(request, "from", 0), number(request, "limit", Audit.MAX_PAGE));
+            case DRAW -> passwords.draw(gate.active(request), Json.read(body, Passwords.Draw.class));
+            case EXPORT -> passwords.export(gate.active(request), Json.read(body, Passwords.Export.class));
+            case PASSWORD_LOGIN -> passwords.logIn(gate.active(request), body);
+            case PASSKEY_LOGIN -> passkeys.logIn(gate.active(request), body);
+            case LIST -> {
+                passwords.keepList(gate.active(request), body);
+                yield null;
+            }
+        };
+    }
+
+    private <T> AccountView introduce(
+            Request request, Class<T> type, Function<T, NewDevice> deviceOf, BiFunction<Signer, T, Account> step) {
+        T body = Json.read(request.body(), type);
+        Signer signer = gate.introduced(request, deviceOf.apply(body));
+        return AccountView.of(step.apply(signer, body), signer.device(), logKey);
+    }
+
+    private <T> AccountView change(Request request, Class<T> type, BiFunction<Caller, T, Account> step) {
+        return view(gate.active(request), caller -> step.apply(caller, Json.read(request.body(), type)));
+    }
+
+    private AccountView view(Caller caller, Function<Caller, Account> step) {
+        return AccountView.of(step.apply(caller), caller.device(), logKey);
+    }
+
+    private static long number(Request request, String name, long otherwise) {
+        Matcher parameter = Pattern.compile("[?&]" + name + "=([^&]*)").matcher(request.target());
+        if (!parameter.find()) {
+            return otherwise;
+        }
+        MalformedException.unless(parameter.group(1).matches("[0-9]{1,16}"), name + " must be a whole number");
+        return Long.parseLong(parameter.group(1));
+    }
+}

@@ -1,0 +1,178 @@
+package org.cloakroom.log.api;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.passkeys.PasskeyLogin;
+import org.cloakroom.log.accounts.AccountView;
+import org.cloakroom.log.accounts.Enrolment;
+import org.cloakroom.log.accounts.Objections;
+import org.cloakroom.log.accounts.Safeguards;
+import org.cloakroom.log.devices.Joining;
+import org.cloakroom.log.devices.Revocation;
+import org.cloakroom.log.journal.Sync;
+import org.cloakroom.log.passkeys.NewBatch;
+import org.cloakroom.log.passwords.Passwords;
+import org.cloakroom.log.records.Audit;
+
+/** Every route: what it takes and gives, for the server and for the OpenAPI description alike. */
+@SuppressWarnings("ImmutableEnumChecker") // Body is a record of immutable parts.
+public enum Route {
+    LOG("GET /log", Access.OPEN, Body.NONE, Api.About.class, "The log's key and issuer"),
+    LOOKUP(
+            "POST /lookup",
+            Access.OPEN,
+            Body.small(Enrolment.Lookup.class),
+            Enrolment.Found.class,
+            "Find a user's account"),
+    ENROL("POST /account", Access.FRESH, Body.of(Enrolment.Enrol.class, 3072), AccountView.class, "Enrol"),
+    ACCOUNT("GET /account", Access.SIGNED, Body.NONE, AccountView.class, "Read the account"),
+    JOIN("POST /devices", Access.FRESH, Body.small(Joining.Join.class), AccountView.class, "Add a device"),
+    CONFIRM(
+            "POST /devices/confirmation",
+            Access.FRESH,
+            Body.small(Joining.Confirmation.class),
+            AccountView.class,
+            "Confirm a device after a restore"),
+    REVOKE(
+            "POST /epochs",
+            Access.FRESH,
+            Body.of(Revocation.NewEpoch.class, 1280),
+            AccountView.class,
+            "Revoke devices, and share the secrets anew"),
+    JOURNAL("GET /journal?from", Access.SIGNED, Body.NONE, Sync.Changes.class, "Read sealed changes"),
+    APPEND(
+            "POST /journal",
+            Access.SIGNED,
+            Body.of(Sync.Append.class, 384),
+            AccountView.class,
+            "Append a sealed change"),
+    DRAW(
+            "POST /passwords/ids",
+            Access.SIGNED,
+            Body.small(Passwords.Draw.class),
+            Passwords.Drawn.class,
+            "Draw ids for new passwords"),
+    LIST("PUT /passwords/list", Access.SIGNED, Body.of(Bytes.class, 160), Void.class, "Keep this device's list of ids"),
+    PASSWORD_LOGIN(
+            "POST /passwords/login", Access.SIGNED, Body.of(Bytes.class, 8), Bytes.class, "Log in with a password"),
+    EXPORT(
+            "POST /passwords/export",
+            Access.FRESH,
+            Body.small(Passwords.Export.class),
+            Passwords.Exported.class,
+            "Export all passwords"),
+    PASSKEY_LOGIN(
+            "POST /passkeys/login",
+            Access.SIGNED,
+            Body.of(Bytes.class, PasskeyLogin.MAX_LENGTH / 1024 + 2),
+            Bytes.class,
+            "Log in with a passkey"),
+    REFILL("POST /batches", Access.SIGNED, Body.of(NewBatch.class, 320), AccountView.class, "Add presignatures"),
+    OBJECT(
+            "POST /objections",
+            Access.FRESH,
+            Body.small(Objections.Objection.class),
+            AccountView.class,
+            "Object to a batch, or to the deletion"),
+    POLICY(
+            "PUT /policy",
+            Access.FRESH,
+            Body.small(Safeguards.NewPolicy.class),
+            AccountView.class,
+            "Set the rate policy"),
+    ADD_HARDWARE_KEY(
+            "POST /hardware-keys",
+            Access.FRESH,
+            Body.small(Safeguards.NewHardwareKey.class),
+            AccountView.class,
+            "Add a hardware key"),
+    REMOVE_HARDWARE_KEY(
+            "POST /hardware-keys/removal",
+            Access.FRESH,
+            Body.small(Safeguards.HardwareKeyRemoval.class),
+            AccountView.class,
+            "Remove a hardware key"),
+    DELETE(
+            "POST /deletion",
+            Access.OPEN,
+            Body.small(Objections.Deletion.class),
+            Objections.DeletionTime.class,
+            "Ask for the account's deletion"),
+    RECORDS("GET /records?from&limit", Access.SIGNED, Body.NONE, Audit.Page.class, "Read records");
+
+    public enum Access {
+        OPEN,
+        SIGNED,
+        /** Signed, and with a fresh login in the body. */
+        FRESH
+    }
+
+    /** {@code type} is a record for JSON, {@link Bytes} for a binary message, or {@link Void}. */
+    public record Body(Class<?> type, int maxBytes) {
+        static final Body NONE = new Body(Void.class, 0);
+
+        static Body of(Class<?> type, int kibibytes) {
+            return new Body(type, kibibytes * 1024);
+        }
+
+        static Body small(Class<?> type) {
+            return of(type, 64);
+        }
+    }
+
+    private final String method;
+    private final String path;
+    private final String query;
+    private final Access access;
+    private final Body body;
+    private final Class<?> answer;
+    private final String summary;
+
+    Route(String line, Access access, Body body, Class<?> answer, String summary) {
+        String[] parts = line.split("[ ?]", -1);
+        this.method = parts[0];
+        this.path = "/v1" + parts[1];
+        this.query = parts.length > 2 ? parts[2] : "";
+        this.access = access;
+        this.body = body;
+        this.answer = answer;
+        this.summary = summary;
+    }
+
+    public static List<Route> at(String path) {
+        return Stream.of(values()).filter(route -> route.path.equals(path)).toList();
+    }
+
+    public static String mediaTypeOf(Class<?> type) {
+        return type == Bytes.class ? "application/octet-stream" : "application/json";
+    }
+
+    public String method() {
+        return method;
+    }
+
+    public String path() {
+        return path;
+    }
+
+    public List<String> parameters() {
+        return query.isEmpty() ? List.of() : List.of(query.split("&"));
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    public Body body() {
+        return body;
+    }
+
+    public Class<?> answer() {
+        return answer;
+    }
+
+    public String summary() {
+        return summary;
+    }
+}

@@ -1,0 +1,150 @@
+package org.cloakroom.log.backup;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Sequence;
+import org.cloakroom.log.state.Storage;
+import org.cloakroom.log.store.Store;
+
+/** Writes the log's key and each account as of one moment, while the log may go on serving. */
+public final class Backup {
+    private static final int MIN_PASSPHRASE_LENGTH = 12;
+    private static final Pattern SCHEDULED = Pattern.compile("log-\\d{8}T\\d{6}Z\\.backup");
+    private static final DateTimeFormatter NAME = DateTimeFormatter.ofPattern(
+                    "'log-'uuuuMMdd'T'HHmmss'Z.backup'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    private final Store store;
+    private final Accounts accounts;
+    private final LogKey logKey;
+    private final Randomness randomness;
+
+    public Backup(Storage storage, Randomness randomness) {
+        this.store = storage.store();
+        this.accounts = storage.accounts();
+        this.logKey = storage.logKey();
+        this.randomness = randomness;
+    }
+
+    public static void checkPassphrase(String passphrase) {
+        if (passphrase.codePointCount(0, passphrase.length()) < MIN_PASSPHRASE_LENGTH) {
+            throw new BackupFailure(
+                    "The backup passphrase needs at least 12 characters. Take five or more random words.");
+        }
+    }
+
+    /** The file appears whole or not at all, and on POSIX systems only its owner can read it. Returns the number of accounts. */
+    public int write(Path file, String passphrase) throws IOException {
+        checkPassphrase(passphrase);
+        Bytes key = logKey.stored().orElseThrow(() -> new BackupFailure("The store holds no log to back up."));
+        if (Files.exists(file)) {
+            throw new BackupFailure(file + " exists already.");
+        }
+        Path folder = Files.createDirectories(
+                Objects.requireNonNull(file.toAbsolutePath().getParent()));
+        Path draft = Files.createTempFile(folder, "backup", ".tmp");
+        AtomicInteger count = new AtomicInteger();
+        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            BackupFile.write(Channels.newOutputStream(out), passphrase, accounts.now(), randomness, entries -> {
+                entries.accept(LogKey.KEY, key);
+                accounts.ids()
+                        .forEach(id -> accounts.find(id)
+                                .filter(account -> add(account, entries))
+                                .ifPresent(added -> count.incrementAndGet()));
+            });
+            out.force(true);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel entries = FileChannel.open(folder)) {
+                entries.force(true);
+            }
+        }
+        return count.get();
+    }
+
+    /** Adds a backup to the folder if its newest is older than {@code every}, and then removes all but the newest {@code kept}. */
+    public void keepUp(Path folder, Duration every, int kept, String passphrase) throws IOException {
+        Instant now = Instant.ofEpochSecond(accounts.now());
+        if (logKey.stored().isEmpty()
+                || newestIn(folder)
+                        .filter(time -> time.plus(every).isAfter(now))
+                        .isPresent()) {
+            return;
+        }
+        write(folder.resolve(NAME.format(now)), passphrase);
+        for (String old : namesIn(folder).stream().skip(kept).toList()) {
+            Files.delete(folder.resolve(old));
+        }
+    }
+
+    public static Optional<Instant> newestIn(Path folder) throws IOException {
+        return namesIn(folder).stream().findFirst().map(name -> NAME.parse(name, Instant::from));
+    }
+
+    /** Newest first. */
+    private static List<String> namesIn(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(SCHEDULED.asMatchPredicate())
+                    .sorted(Comparator.reverseOrder())
+                    .toList();
+        }
+    }
+
+    /** The document says which pages there are, and they never change but for retention. False if it is deleted meanwhile. */
+    private boolean add(Account account, BiConsumer<String, Bytes> entries) {
+        for (Sequence sequence : account.sequences()) {
+            for (long page = 0; page < sequence.pages(); page++) {
+                String key = sequence.pageKey(account.folder(), page);
+                Optional<Store.Entry> stored = store.get(key);
+                if (stored.isEmpty()) {
+                    requireDeleted(account);
+                    return false;
+                }
+                entries.accept(key, stored.get().value());
+            }
+        }
+        // Any of them may be spent by the time of a restore, and a presignature used twice reveals the key.
+        account.batches().drop(batch -> true);
+        entries.accept(Accounts.key(account.id()), account.encode());
+        return true;
+    }
+
+    private void requireDeleted(Account account) {
+        if (accounts.find(account.id()).map(Account::folder).equals(Optional.of(account.folder()))) {
+            throw new BackupFailure("The store has lost a page of an account, so no backup was written.");
+        }
+    }
+}

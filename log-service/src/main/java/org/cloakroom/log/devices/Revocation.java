@@ -1,0 +1,121 @@
+package org.cloakroom.log.devices;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passkeys.PasskeyShare;
+import org.cloakroom.core.passwords.PasswordShare;
+import org.cloakroom.log.access.Caller;
+import org.cloakroom.log.access.Login;
+import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.accounts.EpochKeys;
+import org.cloakroom.log.refusal.Refusal;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.Device;
+import org.cloakroom.log.state.Epoch;
+import org.cloakroom.log.state.Journal;
+import org.cloakroom.log.state.RatePolicy;
+import org.cloakroom.log.state.Spent;
+
+/** Starts a new epoch, whose shares fit nothing that a revoked device holds. */
+public final class Revocation {
+    /** {@code epoch} is the one that ends. */
+    public record NewEpoch(
+            Login login,
+            int epoch,
+            Scalar passwordShift,
+            Bytes passkeyShift,
+            EpochKeys.Archive archive,
+            List<Kept> keep,
+            EpochKeys.Recovery recovery,
+            long position,
+            Bytes sealed) {}
+
+    public record Kept(Bytes device, Bytes envelope) {
+        public Kept {
+            EpochKeys.checkEnvelope(envelope);
+        }
+    }
+
+    private final Accounts accounts;
+    private final Steps steps;
+
+    public Revocation(Accounts accounts, Steps steps) {
+        this.accounts = accounts;
+        this.steps = steps;
+    }
+
+    public Account revoke(Caller caller, NewEpoch request) {
+        AtomicReference<List<Bytes>> inTheWay = new AtomicReference<>(List.of());
+        try {
+            return steps.fresh(caller.signer(), request.login(), Kind.NEW_EPOCH, (account, device, now) -> {
+                        account.epoch().require(request.epoch());
+                        List<Device> leaving = leaving(account, device, request.keep());
+                        if (request.position() != account.journal().changes().length()) {
+                            inTheWay.set(leaving.stream().map(Device::id).toList());
+                        }
+                        return begin(account, leaving, request);
+                    })
+                    .commit();
+        } catch (Refusal refusal) {
+            holdJournal(caller.signer().account(), inTheWay.get());
+            throw refusal;
+        }
+    }
+
+    /** Otherwise a thief who never stops writing to the journal would make every attempt stale. */
+    private void holdJournal(Bytes id, List<Bytes> devices) {
+        if (!devices.isEmpty()) {
+            long until = accounts.now() + Spent.FRESH_SECONDS;
+            accounts.update(
+                    id,
+                    account ->
+                            devices.forEach(held -> account.devices().get(held).holdJournal(until)));
+        }
+    }
+
+    private static List<Device> leaving(Account account, Device caller, List<Kept> keep) {
+        List<Device> leaving = new ArrayList<>(account.devices().notRevoked());
+        for (Kept kept : keep) {
+            MalformedException.unless(
+                    leaving.removeIf(device -> device.id().equals(kept.device())),
+                    "a device to keep is unknown, revoked or named twice");
+        }
+        MalformedException.unless(!leaving.contains(caller), "a device cannot revoke itself");
+        return leaving;
+    }
+
+    private static Bytes begin(Account account, List<Device> leaving, NewEpoch request) {
+        Epoch old = account.epoch();
+        Epoch next = EpochKeys.epoch(
+                old.number() + 1,
+                PasswordShare.decode(old.passwordShare()).shifted(request.passwordShift()),
+                PasskeyShare.decode(old.passkeyShare()).shifted(request.passkeyShift()),
+                request.archive(),
+                request.recovery());
+        MalformedException.unless(
+                !next.passwordShare().equals(old.passwordShare())
+                        && !next.passkeyShare().equals(old.passkeyShare()),
+                "a shift leaves its share as it is");
+        account.journal().append(request.position(), new Journal.Change(next.number(), request.sealed()));
+        account.setEpoch(next);
+        // What the thief has used up must not keep the owner waiting.
+        account.setPolicy(RatePolicy.of(account.policy().limits()));
+
+        request.keep().forEach(kept -> account.devices().get(kept.device()).keep(kept.envelope()));
+        account.devices().revoke(leaving);
+        List<Bytes> revoked = leaving.stream().map(Device::id).toList();
+        boolean newRecoveryKey = !next.recoveryKey().equals(old.recoveryKey());
+        account.batches().drop(batch -> batch.device().map(revoked::contains).orElse(newRecoveryKey));
+
+        Encoder detail = new Encoder();
+        revoked.forEach(detail::fixed);
+        return detail.finish();
+    }
+}

@@ -1,0 +1,146 @@
+package org.cloakroom.log.http;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.log.Authorization;
+import org.cloakroom.log.access.Request;
+import org.cloakroom.log.api.Api;
+import org.cloakroom.log.api.Json;
+import org.cloakroom.log.api.Problem;
+import org.cloakroom.log.api.Route;
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.refusal.Refusal;
+import org.cloakroom.log.store.StoreUnavailableException;
+import org.jboss.logging.Logger;
+
+/**
+ * Answers every request, with a problem if nothing else. Signatures cover the exact bytes of the target and the body,
+ * and each route has its own limit on size, so no framework comes between.
+ */
+public final class LogHandler implements Handler<HttpServerRequest> {
+    private static final Logger LOG = Logger.getLogger(LogHandler.class);
+    private static final Set<Route> URGENT = Set.of(Route.LOOKUP, Route.JOIN, Route.REVOKE, Route.OBJECT);
+
+    private final Vertx vertx;
+    private final Api api;
+    private final ClientAddress addresses;
+    private final MeterRegistry metrics;
+    private final Bodies bodies;
+
+    /** @param bodyBudget how many bytes of requests may be in memory at once */
+    public LogHandler(Vertx vertx, Api api, ClientAddress addresses, MeterRegistry metrics, long bodyBudget) {
+        this.vertx = vertx;
+        this.api = api;
+        this.addresses = addresses;
+        this.metrics = metrics;
+        this.bodies = new Bodies(vertx, bodyBudget);
+    }
+
+    @Override
+    public void handle(HttpServerRequest request) {
+        request.response().putHeader("Cache-Control", "no-store").putHeader("X-Content-Type-Options", "nosniff");
+        String path = Objects.requireNonNullElse(request.path(), "");
+        String method = request.method().name();
+        Optional<Page> page = Page.at(path);
+        if (page.isPresent() && method.equals("GET")) {
+            page.get().send(request.response());
+            return;
+        }
+        Timer.Sample start = Timer.start(metrics);
+        Optional<Route> route = Route.at(path).stream()
+                .filter(candidate -> candidate.method().equals(method))
+                .findFirst();
+        route.map(found -> answer(found, request))
+                .orElseGet(() -> Future.failedFuture(noRoute(path, request.response())))
+                .onComplete(result -> {
+                    String outcome = result.succeeded()
+                            ? send(route.orElseThrow(), result.result(), request.response())
+                            : refuse(refusalFor(result.cause()), request);
+                    // Both labels come from fixed lists, and say nothing of who asked.
+                    String name = route.map(found -> found.method() + " " + found.path())
+                            .orElse("other");
+                    start.stop(metrics.timer("cloakroom.log.requests", "route", name, "outcome", outcome));
+                });
+    }
+
+    /** Returns the refusal's code. */
+    public static String refuse(Refusal refusal, HttpServerRequest request) {
+        HttpServerResponse response =
+                request.response().setStatusCode(refusal.code().status());
+        if (refusal.retryAfterSeconds() > 0) {
+            response.putHeader("Retry-After", Long.toString(refusal.retryAfterSeconds()));
+        }
+        if (response.getStatusCode() == Code.BAD_SIGNATURE.status()) {
+            response.putHeader("WWW-Authenticate", Authorization.SCHEME);
+        }
+        Bodies.dropRest(request);
+        response.putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE)
+                .end(Buffer.buffer(Json.write(Problem.of(refusal)).toArray()));
+        return refusal.code().id();
+    }
+
+    private Future<Bytes> answer(Route route, HttpServerRequest http) {
+        String expected = Route.mediaTypeOf(route.body().type());
+        String declared = Objects.requireNonNullElse(http.getHeader(HttpHeaders.CONTENT_TYPE), expected);
+        if (route.body().type() != Void.class
+                && !declared.split(";", -1)[0].strip().equalsIgnoreCase(expected)) {
+            return Future.failedFuture(Code.MEDIA_TYPE.because("This route takes " + expected + "."));
+        }
+        Optional<String> authorization = Optional.ofNullable(http.getHeader(HttpHeaders.AUTHORIZATION));
+        String target = http.path() + (http.query() == null ? "" : "?" + http.query());
+        String address = addresses.of(http);
+        return bodies.read(http, route.body().maxBytes(), URGENT.contains(route), body -> {
+            Request request = new Request(route.method(), target, authorization, body, address);
+            return vertx.executeBlocking(() -> api.answer(route, request), false);
+        });
+    }
+
+    private static String send(Route route, Bytes answer, HttpServerResponse response) {
+        if (route.answer() == Void.class) {
+            response.setStatusCode(204).end();
+        } else {
+            response.putHeader(HttpHeaders.CONTENT_TYPE, Route.mediaTypeOf(route.answer()))
+                    .end(Buffer.buffer(answer.toArray()));
+        }
+        return "ok";
+    }
+
+    private static Refusal noRoute(String path, HttpServerResponse response) {
+        String allowed = Page.at(path).isPresent()
+                ? "GET"
+                : Route.at(path).stream().map(Route::method).collect(Collectors.joining(", "));
+        if (allowed.isEmpty()) {
+            return Code.NOT_FOUND.because("The log has no such route.");
+        }
+        response.putHeader(HttpHeaders.ALLOW, allowed);
+        return Code.METHOD.because("This route takes " + allowed + ".");
+    }
+
+    private static Refusal refusalFor(Throwable failure) {
+        if (failure instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (failure instanceof MalformedException) {
+            return Code.MALFORMED.because("The request is malformed: " + failure.getMessage() + ".");
+        }
+        if (failure instanceof StoreUnavailableException) {
+            return Code.UNAVAILABLE.forSeconds(
+                    5, "The log's store is unavailable. The request may have been recorded.");
+        }
+        LOG.error("A request failed", failure);
+        return Code.INTERNAL.because("The log has failed. Its operator finds the cause in its output.");
+    }
+}

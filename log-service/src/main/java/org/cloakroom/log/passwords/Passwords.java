@@ -1,0 +1,123 @@
+package org.cloakroom.log.passwords;
+
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Decoder;
+import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.log.Bindings;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passwords.IdList;
+import org.cloakroom.core.passwords.PasswordLogin;
+import org.cloakroom.core.passwords.PasswordShare;
+import org.cloakroom.log.access.Caller;
+import org.cloakroom.log.access.CostlyWork;
+import org.cloakroom.log.access.Login;
+import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.Device;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Rules;
+import org.cloakroom.log.state.Storage;
+
+/** Draws ids, and gives the log's share of a password once its record is durable. */
+public final class Passwords {
+    public record Draw(int epoch, int count) {}
+
+    public record Drawn(Bytes drawn) {}
+
+    public record Export(Login login, int epoch, Bytes listDigest) {}
+
+    public record Exported(Bytes head, Bytes evaluated) {}
+
+    private record Attempt(int epoch, PasswordLogin login) {}
+
+    private final Accounts accounts;
+    private final Steps steps;
+    private final CostlyWork costly;
+    private final IdLists lists;
+    private final LogKey logKey;
+    private final Rules rules;
+    private final Randomness randomness;
+
+    public Passwords(Storage storage, Steps steps, CostlyWork costly, Rules rules, Randomness randomness) {
+        this.accounts = storage.accounts();
+        this.steps = steps;
+        this.costly = costly;
+        this.lists = new IdLists(storage.store());
+        this.logKey = storage.logKey();
+        this.rules = rules;
+        this.randomness = randomness;
+    }
+
+    /** Leaves no record, because a new id belongs to no password yet. */
+    public Drawn draw(Caller caller, Draw request) {
+        MalformedException.unless(
+                request.count() >= 1 && request.count() <= PasswordShare.MAX_DRAW,
+                "a draw must be of 1 to " + PasswordShare.MAX_DRAW + " ids");
+        Account committed = accounts.update(caller.signer().account(), account -> {
+            Device device = account.devices().get(caller.device());
+            device.requireActive();
+            account.epoch().require(request.epoch());
+            device.countIds(request.count(), rules.quotas().idsPerDay(), accounts.now());
+        });
+        return new Drawn(costly.run(
+                caller.signer(),
+                CostlyWork.weightOf(request.count()),
+                () -> {},
+                () -> shareOf(committed).draw(request.count(), randomness)));
+    }
+
+    public void keepList(Caller caller, Bytes message) {
+        IdList list = Decoder.whole(message, IdList::read);
+        lists.put(
+                caller, list, costly.run(caller.signer(), CostlyWork.weightOf(list.size()), () -> {}, list::toStored));
+    }
+
+    public Bytes logIn(Caller caller, Bytes message) {
+        Attempt attempt = Decoder.whole(message, in -> new Attempt(in.count(), PasswordLogin.read(in)));
+        Steps.Step step = steps.everyday(caller.signer(), Kind.PASSWORD_LOGIN, loginIn(attempt.epoch));
+        step.rehearse(caller.account());
+        G1 archiveKey = G1.decodeAgain(caller.account().epoch().archiveKey());
+        Bytes context = Bindings.passwordContext(caller.signer().account(), caller.device(), attempt.epoch);
+        PasswordLogin.Proven proven = costly.run(caller.signer(), 1, step::rehearse, () -> {
+                    IdList list = lists.get(caller, attempt.login.listDigest());
+                    return attempt.login.verify(list, archiveKey, context, randomness);
+                })
+                .orElseThrow(() -> Code.INVALID_PROOF.because("The proof does not show that the record is correct."));
+
+        Account committed = step.commit(proven.record());
+        return Encoder.versioned()
+                .fixed(logKey.head(committed))
+                .fixed(shareOf(committed).answer(proven, randomness))
+                .finish();
+    }
+
+    public Exported export(Caller caller, Export request) {
+        Steps.Step step = steps.fresh(caller.signer(), request.login(), Kind.EXPORT, loginIn(request.epoch()));
+        step.rehearse(caller.account());
+        IdList list = lists.get(caller, request.listDigest());
+        // Computed first, so that a busy log does not record an export that it then refuses.
+        Bytes evaluated = costly.run(
+                caller.signer(),
+                CostlyWork.weightOf(list.size()),
+                step::rehearse,
+                () -> shareOf(caller.account()).evaluate(list, randomness));
+        return new Exported(logKey.head(step.commit()), evaluated);
+    }
+
+    private static Steps.Change loginIn(int epoch) {
+        return (account, device, now) -> {
+            account.epoch().require(epoch);
+            account.policy().countLogin(now);
+            return Bytes.EMPTY;
+        };
+    }
+
+    private static PasswordShare shareOf(Account account) {
+        return PasswordShare.decode(account.epoch().passwordShare());
+    }
+}

@@ -1,0 +1,50 @@
+package org.cloakroom.log.records;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.log.access.Caller;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Sequence;
+import org.cloakroom.log.state.StoredRecord;
+import org.cloakroom.log.store.Store;
+
+/** Reads an account's records. */
+public final class Audit {
+    public static final int MAX_PAGE = 500;
+
+    public record Page(Bytes head, List<RecordView> records) {}
+
+    /** Has its content, or after the retention period that content's digest. */
+    public record RecordView(long time, Optional<Bytes> content, Optional<Bytes> digest) {}
+
+    private final Store store;
+    private final LogKey logKey;
+
+    public Audit(Store store, LogKey logKey) {
+        this.store = store;
+        this.logKey = logKey;
+    }
+
+    public Page read(Caller caller, long from, long limit) {
+        Account account = caller.account();
+        Sequence records = account.history().records();
+        long count = Math.min(Math.min(limit, MAX_PAGE), records.length() - from);
+        List<RecordView> page = new ArrayList<>();
+        while (page.size() < count) {
+            records.itemsFrom(from + page.size(), account.folder(), store).stream()
+                    .limit(count - page.size())
+                    .map(item -> viewOf(StoredRecord.decode(item)))
+                    .forEach(page::add);
+        }
+        return new Page(logKey.head(account), page);
+    }
+
+    private static RecordView viewOf(StoredRecord record) {
+        return record.pruned()
+                ? new RecordView(record.time(), Optional.empty(), Optional.of(record.data()))
+                : new RecordView(record.time(), Optional.of(record.data()), Optional.empty());
+    }
+}

@@ -1,0 +1,97 @@
+package org.cloakroom.log.server;
+
+import io.quarkus.arc.Unremovable;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import jakarta.inject.Singleton;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.log.backup.Backup;
+import org.cloakroom.log.backup.BackupFailure;
+import org.cloakroom.log.backup.Restore;
+import org.cloakroom.log.state.Storage;
+import org.cloakroom.log.store.StoreUnavailableException;
+
+/** What {@link LogCommand} has asked for, once Quarkus has started and the store is open. */
+@Singleton
+@Unremovable
+public class Application implements QuarkusApplication {
+    static final String SERVE = "serve";
+    static final String BACKUP = "backup";
+    static final String RESTORE = "restore";
+
+    private final Storage storage;
+    private final Deployment deployment;
+    private final Settings settings;
+    private final Upkeep upkeep;
+
+    Application(Storage storage, Deployment deployment, Settings settings, Upkeep upkeep) {
+        this.storage = storage;
+        this.deployment = deployment;
+        this.settings = settings;
+        this.upkeep = upkeep;
+    }
+
+    @Override
+    public int run(String... arguments) {
+        try {
+            switch (arguments[0]) {
+                case BACKUP -> backUp(Path.of(arguments[1]));
+                case RESTORE -> restore(Path.of(arguments[1]));
+                default -> serve();
+            }
+            return 0;
+        } catch (BackupFailure failure) {
+            System.err.println(failure.getMessage());
+        } catch (StoreUnavailableException unavailable) {
+            System.err.println("The store is unavailable: " + unavailable.getMessage());
+        } catch (IOException failure) {
+            System.err.println("A file failed: " + failure);
+        }
+        return 1;
+    }
+
+    private void serve() {
+        upkeep.start();
+        System.out.printf(
+                "The log is at %s, for users of %s and the client %s.%n",
+                deployment.publicUrl(), settings.issuer(), settings.clientId());
+        Quarkus.waitForExit();
+    }
+
+    private void backUp(Path file) throws IOException {
+        int accounts = new Backup(storage, Randomness.secure()).write(file, passphrase(true));
+        System.out.printf("Wrote %s. Accounts: %d.%n", file, accounts);
+    }
+
+    private void restore(Path file) throws IOException {
+        Restore.Restored restored = new Restore(
+                        storage.store(), deployment.rules(), storage.clock(), Randomness.secure())
+                .from(file, passphrase(false));
+        System.out.printf("Restored the log as of %s. Accounts: %d.%n", restored.backupTime(), restored.accounts());
+        System.out.println("Each device must confirm itself with a fresh login, and deal new presignatures.");
+    }
+
+    private String passphrase(boolean isNew) {
+        return settings.backup().passphrase().orElseGet(() -> {
+            String typed = ask("Backup passphrase");
+            if (isNew && !typed.equals(ask("The same again"))) {
+                throw new BackupFailure("The two passphrases differ.");
+            }
+            return typed;
+        });
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Null without a terminal, except on JDK 22 to 24.
+    private static String ask(String prompt) {
+        Console console = System.console();
+        char[] typed = console == null ? null : console.readPassword("%s: ", prompt);
+        if (typed == null) {
+            throw new BackupFailure(
+                    "Set " + LogCommand.PASSPHRASE_VARIABLE + ", or run this in a terminal to be asked for it.");
+        }
+        return new String(typed);
+    }
+}

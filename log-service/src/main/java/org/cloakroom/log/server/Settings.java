@@ -1,0 +1,85 @@
+package org.cloakroom.log.server;
+
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The settings of docs/log.md. The store has its own. */
+@ConfigMapping(prefix = "cloakroom.log")
+public interface Settings {
+    @WithDefault("http://localhost:8080/realms/demo")
+    String issuer();
+
+    Optional<String> issuerKeys();
+
+    @WithDefault("cloakroom-vault")
+    String clientId();
+
+    Optional<String> publicUrl();
+
+    Optional<List<String>> trustedProxies();
+
+    @WithDefault("127.0.0.0/8,::1")
+    List<String> metricsClients();
+
+    @WithDefault("3d")
+    Duration objectionPeriod();
+
+    @WithDefault("365")
+    int retentionDays();
+
+    /** Limits such as {@code 100/1h}. */
+    Optional<List<String>> defaultPolicy();
+
+    @WithDefault("1h")
+    Duration sweepEvery();
+
+    Quota quota();
+
+    Backups backup();
+
+    interface Quota {
+        @WithDefault("16")
+        int devices();
+
+        @WithDefault("8")
+        int batchesPerDevice();
+
+        @WithDefault("64M")
+        MemorySize journal();
+
+        @WithDefault("16M")
+        MemorySize journalPerDevice();
+
+        @WithDefault("5000")
+        int recordsPerDay();
+
+        @WithDefault("20000")
+        int idsPerDay();
+
+        @WithDefault("600")
+        int workPerMinute();
+
+        @WithDefault("60")
+        int openRequestsPerMinute();
+
+        OptionalInt concurrentProofs();
+    }
+
+    interface Backups {
+        Optional<Path> folder();
+
+        Optional<String> passphrase();
+
+        @WithDefault("24h")
+        Duration every();
+
+        @WithDefault("14")
+        int kept();
+    }
+}

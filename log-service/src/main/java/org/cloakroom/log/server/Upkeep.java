@@ -1,0 +1,108 @@
+package org.cloakroom.log.server;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.log.backup.Backup;
+import org.cloakroom.log.backup.BackupFailure;
+import org.cloakroom.log.state.Storage;
+import org.cloakroom.log.store.StoreUnavailableException;
+import org.cloakroom.log.upkeep.Sweeper;
+import org.jboss.logging.Logger;
+
+/** Sweeps and backs up while the log serves, on one thread, and tells the metrics how that goes. */
+@Singleton
+class Upkeep {
+    private static final Logger LOG = Logger.getLogger(Upkeep.class);
+    private static final Duration BACKUP_CHECK = Duration.ofMinutes(1);
+
+    private interface Job {
+        void run() throws IOException;
+    }
+
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final AtomicLong accounts = new AtomicLong();
+    private final AtomicLong newestBackup = new AtomicLong();
+    private final Storage storage;
+    private final Deployment deployment;
+    private final Settings settings;
+    private final MeterRegistry metrics;
+
+    Upkeep(Storage storage, Deployment deployment, Settings settings, MeterRegistry metrics) {
+        this.storage = storage;
+        this.deployment = deployment;
+        this.settings = settings;
+        this.metrics = metrics;
+    }
+
+    void start() {
+        Gauge.builder("cloakroom.log.store.writable", storage.store(), store -> store.isWritable() ? 1 : 0)
+                .register(metrics);
+        Gauge.builder("cloakroom.log.accounts", accounts::get).register(metrics);
+        repeat("sweep", settings.sweepEvery(), this::sweep);
+        settings.backup().folder().ifPresent(folder -> {
+            Gauge.builder("cloakroom.log.backup.timestamp.seconds", newestBackup::get)
+                    .register(metrics);
+            repeat(
+                    "backup",
+                    Collections.min(List.of(BACKUP_CHECK, settings.backup().every())),
+                    () -> backUp(folder));
+        });
+    }
+
+    /** Without an interrupt, which would close whatever file the store is reading. */
+    void stop(@Observes ShutdownEvent stopping) {
+        thread.shutdown();
+    }
+
+    private void sweep() {
+        Sweeper.Swept swept = new Sweeper(storage, deployment.rules()).sweep();
+        accounts.set(swept.accounts());
+        failures("sweep").increment(swept.failed());
+    }
+
+    private void backUp(Path folder) throws IOException {
+        Settings.Backups backups = settings.backup();
+        new Backup(storage, Randomness.secure())
+                .keepUp(
+                        folder,
+                        backups.every(),
+                        backups.kept(),
+                        backups.passphrase().orElseThrow());
+        Backup.newestIn(folder).ifPresent(time -> newestBackup.set(time.getEpochSecond()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+    private void repeat(String name, Duration pause, Job job) {
+        Counter failures = failures(name);
+        Runnable task = () -> {
+            try {
+                job.run();
+            } catch (StoreUnavailableException | BackupFailure | IOException failure) {
+                LOG.warnf("The %s failed, and will be tried again: %s", name, failure);
+                failures.increment();
+            } catch (RuntimeException bug) {
+                LOG.errorf(bug, "The %s failed", name);
+                failures.increment();
+            }
+        };
+        thread.scheduleWithFixedDelay(task, 0, Math.max(1, pause.toSeconds()), TimeUnit.SECONDS);
+    }
+
+    private Counter failures(String job) {
+        return metrics.counter("cloakroom.log.upkeep.failures", "job", job);
+    }
+}

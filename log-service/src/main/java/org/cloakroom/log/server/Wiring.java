@@ -1,0 +1,64 @@
+package org.cloakroom.log.server;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.InstantSource;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.log.access.IdTokens;
+import org.cloakroom.log.api.Api;
+import org.cloakroom.log.http.LogHandler;
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.state.Storage;
+import org.cloakroom.log.store.Store;
+import org.eclipse.microprofile.config.Config;
+
+/** Makes the log's parts, and puts them on the server's routes. */
+@Singleton
+class Wiring {
+    /** The share of the heap for requests' bodies, each of which is copied a few times. */
+    private static final int BODY_SHARE = 16;
+
+    @Produces
+    @Singleton
+    Deployment deployment(Settings settings, Config config) {
+        return Deployment.of(settings, config);
+    }
+
+    /** Takes the deployment so that bad settings are refused before the store opens. */
+    @Produces
+    @Singleton
+    Storage storage(Deployment checked, Store store) {
+        return Storage.on(store, InstantSource.system(), Randomness.secure());
+    }
+
+    void route(
+            @Observes Router router,
+            Deployment deployment,
+            Settings settings,
+            Storage storage,
+            Vertx vertx,
+            MeterRegistry metrics) {
+        IdTokens tokens = new IdTokens(
+                settings.issuer(), settings.clientId(), IdTokens.keysAt(deployment.issuerKeys()), storage.clock());
+        Api api = new Api(storage, deployment.rules(), tokens, deployment.publicUrl(), Randomness.secure());
+        LogHandler log = new LogHandler(
+                vertx,
+                api,
+                deployment.addresses(),
+                metrics,
+                Runtime.getRuntime().maxMemory() / BODY_SHARE);
+        // Counters that anyone could poll would tell when the log's users log in.
+        router.route("/q/metrics*").order(Integer.MIN_VALUE).handler(context -> {
+            if (deployment.addresses().isFrom(deployment.metricsClients(), context.request())) {
+                context.next();
+            } else {
+                LogHandler.refuse(Code.NOT_FOUND.because("The log has no such route."), context.request());
+            }
+        });
+        router.route().last().handler(context -> log.handle(context.request()));
+    }
+}

@@ -1,0 +1,93 @@
+package org.cloakroom.log.state;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Decoder;
+import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.log.store.Store;
+
+/**
+ * A list that only grows. An item is committed as part of the account's document. A later change copies each full page
+ * to a key of its own, so a page holds nothing but committed items, and is the same whoever writes it.
+ */
+public final class Sequence {
+    private final String name;
+    private final int pageSize;
+    private final List<Bytes> newest = new ArrayList<>();
+    private long pages;
+
+    Sequence(String name, int pageSize) {
+        this.name = name;
+        this.pageSize = pageSize;
+    }
+
+    void readFrom(Decoder in) {
+        pages = in.u64();
+        newest.addAll(readItems(in));
+    }
+
+    void writeTo(Encoder out) {
+        writeItems(out.u64(pages), newest);
+    }
+
+    public long length() {
+        return pages * pageSize + newest.size();
+    }
+
+    /** How many pages have keys of their own. */
+    public long pages() {
+        return pages;
+    }
+
+    public String pageKey(Folder folder, long page) {
+        return folder.key(name, Long.toString(page));
+    }
+
+    /** The items from {@code position} to the end of its page, which are none at the end of the list. */
+    public List<Bytes> itemsFrom(long position, Folder folder, Store store) {
+        if (position >= pages * pageSize) {
+            return newest.stream().skip(position - pages * pageSize).toList();
+        }
+        Store.Entry page = store.get(pageKey(folder, position / pageSize))
+                .orElseThrow(() -> new IllegalStateException("the store has lost a page of " + name));
+        return decodePage(page.value()).subList((int) (position % pageSize), pageSize);
+    }
+
+    void add(Bytes item) {
+        newest.add(item);
+    }
+
+    List<Bytes> newest() {
+        return newest;
+    }
+
+    /** Only on a document as the store gave it, before any change. */
+    void flush(Folder folder, Store store) {
+        while (newest.size() >= pageSize) {
+            List<Bytes> page = newest.subList(0, pageSize);
+            // Losing means that another node, or an earlier attempt, has written the same items.
+            store.compareAndSet(pageKey(folder, pages), Store.ABSENT, encodePage(page));
+            page.clear();
+            pages++;
+        }
+    }
+
+    static List<Bytes> decodePage(Bytes page) {
+        return Decoder.whole(page, Sequence::readItems);
+    }
+
+    static Bytes encodePage(List<Bytes> items) {
+        return writeItems(Encoder.versioned(), items).finish();
+    }
+
+    private static List<Bytes> readItems(Decoder in) {
+        return in.repeat(in.count(), next -> next.fixed(next.count()));
+    }
+
+    private static Encoder writeItems(Encoder out, List<Bytes> items) {
+        out.u32(items.size());
+        items.forEach(item -> out.u32(item.length()).fixed(item));
+        return out;
+    }
+}

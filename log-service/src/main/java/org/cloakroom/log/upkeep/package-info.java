@@ -1,0 +1,5 @@
+/** What the log does on a schedule: retention and deletion. */
+@NullMarked
+package org.cloakroom.log.upkeep;
+
+import org.jspecify.annotations.NullMarked;
