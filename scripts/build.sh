@@ -3,6 +3,7 @@
 
 CLI_JAR=cli/target/cloakroom-cli.jar
 VAULT_SCRIPT=authenticator-js/dist/vault/vault.cjs
+LOG_JAR=log-service/target/quarkus-app/quarkus-run.jar
 BUILD_LOG=$ROOT/target/build.log
 
 maven() {
@@ -75,15 +76,20 @@ install_vault_site() {
 
 build_cli() {
   when_changed cli "pom.xml core relying-party-adapter cli" "$CLI_JAR" \
-    step "Building the command line" maven -DskipBindings -pl cli -am -DskipTests -Dmdep.skip package
+    step "Building the command line" maven -DskipBindings -DskipLog -pl cli -am -DskipTests -Dmdep.skip package
+}
+
+build_log() {
+  when_changed log "pom.xml core log-service themes/wallet/styles" "$LOG_JAR" \
+    step "Building the login log" maven -DskipBindings -pl log-service -am -DskipTests package
 }
 
 build_demo() {
   build_wallet
   when_changed demo \
-    "pom.xml core keycloak-extension authenticator-js themes relying-party-adapter cli it/demo-sites" \
+    "pom.xml core keycloak-extension authenticator-js themes relying-party-adapter cli it/demo-sites log-service" \
     "$CLI_JAR cli/target/keycloak.tar.gz keycloak-extension/target/cloakroom-keycloak.jar
-     it/demo-sites/target/cloakroom-demo-sites.jar" \
-    step "Building the extension and the demo sites (the first time, this downloads Keycloak: 170 MB)" \
-    maven -DskipBindings -pl cli,keycloak-extension,it/demo-sites -am -DskipTests package
+     it/demo-sites/target/cloakroom-demo-sites.jar $LOG_JAR" \
+    step "Building the extension, the demo sites and the login log (the first time, this downloads Keycloak: 170 MB)" \
+    maven -DskipBindings -pl cli,keycloak-extension,it/demo-sites,log-service -am -DskipTests package
 }

@@ -23,6 +23,10 @@ public record Checkout(Path root) {
         return built("it/demo-sites/target/cloakroom-demo-sites.jar");
     }
 
+    public Path logJar() {
+        return built("log-service/target/quarkus-app/quarkus-run.jar");
+    }
+
     private Path built(String path) {
         Path file = root.resolve(path);
         if (!Files.isRegularFile(file)) {

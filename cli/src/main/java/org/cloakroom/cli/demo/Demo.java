@@ -11,10 +11,11 @@ import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.cli.process.Child;
 import org.cloakroom.cli.process.Children;
 import org.cloakroom.cli.process.Loopback;
+import org.cloakroom.cli.realm.VaultClient;
 
 /** Brings up the demo's servers in order, and says what it is doing. */
 final class Demo {
-    record Ports(int keycloak, int shop, int forum) {}
+    record Ports(int keycloak, int shop, int forum, int log) {}
 
     private static final String REALM = "demo";
 
@@ -41,14 +42,16 @@ final class Demo {
         new DemoCommittee(data.resolve("authorities"))
                 .setUp(keycloak.admin(), REALM, keycloak.url() + "/realms/" + REALM);
         new DemoServices(keycloak.admin(), REALM).define(radioOrigin());
-        out.println("Starting the demo sites...");
+        out.println("Starting the demo sites and the login log...");
+        Child log = startLog();
         Child shop = startSite("shop", ports.shop());
         Child forum = startSite("forum", ports.forum());
         shop.awaitReady(() -> Loopback.isListening(ports.shop()));
         forum.awaitReady(() -> Loopback.isListening(ports.forum()));
+        log.awaitReady(() -> Loopback.isListening(ports.log()));
         registerExamples();
         printAddresses();
-        return List.of(server, shop, forum);
+        return List.of(server, shop, forum, log);
     }
 
     private void installKeycloak() throws IOException, InterruptedException {
@@ -89,6 +92,24 @@ final class Demo {
         return children.start("The " + name, command, data.resolve(name + ".log"));
     }
 
+    /** A minute to object, where a real log gives days, so that a visitor gets to see a refill. */
+    private Child startLog() throws IOException {
+        VaultClient.DEFAULT.register(keycloak.admin(), "/" + REALM);
+        ProcessBuilder command = new ProcessBuilder(
+                Children.javaExecutable(),
+                "-jar",
+                checkout.logJar().toString(),
+                "--issuer=" + keycloak.url() + "/realms/" + REALM,
+                "--port=" + ports.log(),
+                "--data=" + data.resolve("login-log"),
+                "-Dcloakroom.log.objection-period=1m");
+        // Settings meant for another log could make this one join that one's cluster.
+        command.environment()
+                .keySet()
+                .removeIf(name -> name.startsWith("CLOAKROOM_LOG_") || name.startsWith("QUARKUS_"));
+        return children.start("The login log", command, data.resolve("login-log.log"));
+    }
+
     /** So that plain OIDC works in the apps that "./cloakroom example" starts. */
     private void registerExamples() {
         DemoRealm realm = new DemoRealm(keycloak.admin(), REALM);
@@ -106,6 +127,7 @@ final class Demo {
         out.printf("  Shop        http://shop.localhost:%d%n", ports.shop());
         out.printf("  Forum       http://forum.localhost:%d%n", ports.forum());
         out.printf("  Radio       %s%n", radioOrigin());
+        out.printf("  Login log   http://localhost:%d%n", ports.log());
         out.printf("  Accounts    adult and minor, password %s%n%n", DemoRealm.PASSWORD);
         out.printf("  Wallet      %s/resources/cloakroom-wallet/%s/%n", keycloak.url(), REALM);
         out.printf(

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 /** {@code cloakroom demo}: checks the options, runs the {@link Demo}, and sees to it that nothing outlives it. */
 @Command(
         name = "demo",
-        description = "Run Keycloak with Cloakroom and two demo sites on this machine, until Ctrl-C.",
+        description = "Run Keycloak with Cloakroom, two demo sites and a login log on this machine, until Ctrl-C.",
         showDefaultValues = true,
         sortOptions = false)
 public final class DemoCommand implements Callable<Integer> {
@@ -47,6 +47,9 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--forum-port", paramLabel = "PORT", description = "The forum's port.")
     int forumPort = 8082;
 
+    @Option(names = "--log-port", paramLabel = "PORT", description = "The login log's port.")
+    int logPort = 8083;
+
     @Option(names = "--data", paramLabel = "FOLDER", description = "Holds Keycloak, its database and the logs.")
     Path data = checkout.root().resolve(".demo");
 
@@ -61,7 +64,7 @@ public final class DemoCommand implements Callable<Integer> {
                 throw new CommandFailure(
                         "Another demo is using " + data + ". Stop it, or choose another folder with --data.");
             }
-            Demo.Ports ports = new Demo.Ports(keycloakPort, shopPort, forumPort);
+            Demo.Ports ports = new Demo.Ports(keycloakPort, shopPort, forumPort, logPort);
             runUntilStopped(new Demo(checkout, data, ports, children, out), children, out);
         }
         return ExitCode.OK;
@@ -89,12 +92,13 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private void checkPorts() {
-        if (Set.copyOf(List.of(keycloakPort, shopPort, forumPort)).size() < 3) {
-            throw new ParameterException(spec.commandLine(), "The three ports must differ.");
+        if (Set.copyOf(List.of(keycloakPort, shopPort, forumPort, logPort)).size() < 4) {
+            throw new ParameterException(spec.commandLine(), "The four ports must differ.");
         }
         checkPort(keycloakPort, "--keycloak-port");
         checkPort(shopPort, "--shop-port");
         checkPort(forumPort, "--forum-port");
+        checkPort(logPort, "--log-port");
     }
 
     private void checkPort(int port, String option) {

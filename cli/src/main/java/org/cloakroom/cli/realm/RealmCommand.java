@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
             RotateCommand.class,
             WaiveCommand.class,
             CommitteeCommand.class,
-            BridgeCommand.class
+            BridgeCommand.class,
+            VaultClientCommand.class
         })
 public final class RealmCommand {}
