@@ -45,6 +45,20 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- The test device alone. The log itself runs as a process. -->
+    <dependency>
+      <groupId>org.cloakroom</groupId>
+      <artifactId>log-service</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only so that Maven packages the extension first. The tests meet it inside Keycloak. -->
     <dependency>
       <groupId>org.cloakroom</groupId>

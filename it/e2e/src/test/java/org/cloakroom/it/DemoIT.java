@@ -7,7 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.cloakroom.cli.keycloak.AdminClient;
+import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.cli.process.Loopback;
+import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.log.Ids;
 import org.cloakroom.it.escrow.Cli;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.DemoProcess;
@@ -15,9 +19,11 @@ import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.Stage;
 import org.cloakroom.it.harness.TestKeycloak;
+import org.cloakroom.it.log.TestDevice;
 import org.cloakroom.it.pages.Me;
 import org.cloakroom.it.pages.Screen;
 import org.cloakroom.it.pages.Visitor;
+import org.cloakroom.log.testing.SimulatedDevice;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -33,6 +39,7 @@ class DemoIT {
     private static final int KEYCLOAK_PORT = FreePort.next();
     private static final int SHOP_PORT = FreePort.next();
     private static final int FORUM_PORT = FreePort.next();
+    private static final int LOG_PORT = FreePort.next();
 
     @TempDir
     static Path folder;
@@ -74,6 +81,11 @@ class DemoIT {
         Me before = adult.consent();
         assertThat(data().resolve("keycloak-access.log")).content().contains("/realms/demo/cloakroom/credentials");
 
+        String log = "http://localhost:" + LOG_PORT;
+        assertThat(first.output()).contains(log);
+        SimulatedDevice vault = enrolAt(log);
+        G1 password = vault.addPasswords(1).get(0);
+
         first.pressCtrlC();
         first.awaitExit();
         assertNothingIsLeft(first);
@@ -83,6 +95,7 @@ class DemoIT {
         assertThat(second.output()).doesNotContain("Installing", "Creating");
         adult.site().open(shop).signInPrivately();
         assertThat(adult.consent()).isEqualTo(before);
+        assertThat(vault.usePassword(0)).isEqualTo(password);
         unmaskAsTheManualSays(adult);
         adult.browser().open("http://radio.localhost:" + SHOP_PORT);
         adult.wallet().on(Screen.SEAT_CONSENT).proceed();
@@ -104,7 +117,7 @@ class DemoIT {
                 .startsWith("Port " + KEYCLOAK_PORT + " is busy.")
                 .hasLineCount(1);
 
-        DemoProcess inSameFolder = start(options(FreePort.next(), FreePort.next(), FreePort.next()));
+        DemoProcess inSameFolder = start(options(FreePort.next(), FreePort.next(), FreePort.next(), FreePort.next()));
         assertThat(inSameFolder.awaitExit()).isEqualTo(1);
         assertThat(inSameFolder.output()).startsWith("Another demo is using").hasLineCount(1);
 
@@ -115,6 +128,21 @@ class DemoIT {
         assertThat(running.awaitExit()).isEqualTo(1);
         assertThat(running.output()).contains("The forum stopped unexpectedly");
         assertNothingIsLeft(running);
+    }
+
+    private static SimulatedDevice enrolAt(String log) {
+        String keycloak = "http://localhost:" + KEYCLOAK_PORT;
+        String issuer = keycloak + "/realms/demo";
+        String id = new AdminClient(keycloak, LocalKeycloak.ADMIN_USER, LocalKeycloak.ADMIN_PASSWORD)
+                .get("/demo/users?exact=true&username=adult")
+                .at("/0/id")
+                .asText();
+        SimulatedDevice device = new SimulatedDevice(
+                TestDevice.wireTo(log),
+                TestDevice.loginsOf(issuer, new Account(id, "adult", "demo")),
+                Ids.account(issuer, id));
+        device.enrol(1);
+        return device;
     }
 
     private static void unmaskAsTheManualSays(Visitor adult) {
@@ -152,12 +180,16 @@ class DemoIT {
     }
 
     private static List<String> options() {
-        return options(KEYCLOAK_PORT, SHOP_PORT, FORUM_PORT);
+        return options(KEYCLOAK_PORT, SHOP_PORT, FORUM_PORT, LOG_PORT);
     }
 
-    private static List<String> options(int keycloak, int shop, int forum) {
+    private static List<String> options(int keycloak, int shop, int forum, int log) {
         return List.of(
-                "--keycloak-port=" + keycloak, "--shop-port=" + shop, "--forum-port=" + forum, "--data=" + data());
+                "--keycloak-port=" + keycloak,
+                "--shop-port=" + shop,
+                "--forum-port=" + forum,
+                "--log-port=" + log,
+                "--data=" + data());
     }
 
     private static Path data() {
@@ -166,6 +198,6 @@ class DemoIT {
 
     private static void assertNothingIsLeft(DemoProcess demo) {
         assertThat(demo.descendants()).isNotEmpty().noneMatch(ProcessHandle::isAlive);
-        assertThat(List.of(KEYCLOAK_PORT, SHOP_PORT, FORUM_PORT)).allMatch(Loopback::isFree);
+        assertThat(List.of(KEYCLOAK_PORT, SHOP_PORT, FORUM_PORT, LOG_PORT)).allMatch(Loopback::isFree);
     }
 }

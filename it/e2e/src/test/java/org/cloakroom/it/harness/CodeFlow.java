@@ -3,6 +3,7 @@ package org.cloakroom.it.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -49,6 +50,12 @@ public final class CodeFlow {
 
     /** Goes as far as the code, and returns the step that redeems it for an access token. */
     public Supplier<String> authorize(String clientId, String redirectUri, Account account, String moreParameters) {
+        Supplier<JsonNode> tokens = tokens(clientId, redirectUri, account, moreParameters);
+        return () -> tokens.get().required("access_token").asText();
+    }
+
+    /** The same, for the token endpoint's whole answer. */
+    public Supplier<JsonNode> tokens(String clientId, String redirectUri, Account account, String moreParameters) {
         String verifier = Randomness.secure().bytes(32).toBase64Url();
         String client = "client_id=" + clientId + "&redirect_uri=" + URLEncoder.encode(redirectUri, UTF_8);
         HttpResponse<String> answer = send(
@@ -66,14 +73,12 @@ public final class CodeFlow {
         return () -> redeem(client, verifier, code);
     }
 
-    private String redeem(String client, String verifier, String code) {
+    private JsonNode redeem(String client, String verifier, String code) {
         String tokens = Http.postForm(
                         issuer + "/protocol/openid-connect/token",
                         client + "&grant_type=authorization_code&code_verifier=" + verifier + "&code=" + code)
                 .body();
-        return Unchecked.get(() -> new ObjectMapper().readTree(tokens))
-                .required("access_token")
-                .asText();
+        return Unchecked.get(() -> new ObjectMapper().readTree(tokens));
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) {

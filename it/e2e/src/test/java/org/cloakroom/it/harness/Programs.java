@@ -11,7 +11,7 @@ public final class Programs {
     private Programs() {}
 
     /** The start of a command that runs this JDK with the tests' options. */
-    static List<String> java() {
+    public static List<String> java() {
         return List.of(
                 Children.javaExecutable(), "@" + Checkout.current().root().resolve("scripts/test-jvm.options"));
     }

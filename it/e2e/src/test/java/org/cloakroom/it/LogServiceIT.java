@@ -1,0 +1,510 @@
+package org.cloakroom.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+import static org.cloakroom.log.testing.SimulatedDevice.RANDOM;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.cloakroom.cli.demo.Checkout;
+import org.cloakroom.cli.realm.VaultClient;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.log.Bindings;
+import org.cloakroom.core.log.Content;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passkeys.LoginStatement;
+import org.cloakroom.core.passkeys.Presignature;
+import org.cloakroom.core.testing.TestP256;
+import org.cloakroom.core.testing.TestPasskeys;
+import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.testing.TestZkbProver.Lie;
+import org.cloakroom.core.testing.Thieves;
+import org.cloakroom.it.harness.Account;
+import org.cloakroom.it.harness.AtOnce;
+import org.cloakroom.it.harness.Authenticator;
+import org.cloakroom.it.harness.CodeFlow;
+import org.cloakroom.it.harness.Http;
+import org.cloakroom.it.harness.LiveRealm;
+import org.cloakroom.it.harness.RealmCli;
+import org.cloakroom.it.harness.Stage;
+import org.cloakroom.it.harness.Unchecked;
+import org.cloakroom.it.log.HardwareKeyPage;
+import org.cloakroom.it.log.LogProcess;
+import org.cloakroom.it.log.TestDevice;
+import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedDevice;
+import org.cloakroom.log.testing.SimulatedDevice.Slot;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged log and a real Keycloak, against a thief who holds all that a device holds. */
+class LogServiceIT {
+    private static final String BANK = "bank.example";
+    private static final String NEWS = "news.example";
+
+    @TempDir
+    static Path folder;
+
+    private static LiveRealm realm;
+    private static LogProcess log;
+
+    @RegisterExtension
+    final Stage stage = new Stage();
+
+    @BeforeAll
+    static void startTheLog() {
+        realm = LiveRealm.withoutCloakroom();
+        log = new LogProcess(realm, folder.resolve("log data")).start();
+    }
+
+    @AfterAll
+    static void stopTheLog() {
+        log.close();
+        assertThat(log.output()).doesNotContain("ERROR", "Exception");
+    }
+
+    @Test
+    void everyLoginLeavesARecordThatASecondDeviceCanRead() {
+        TestDevice laptop = TestDevice.enrolled(log, 2, 2);
+        List<G1> values = laptop.addPasswords(3);
+        assertThat(laptop.usePassword(1)).isEqualTo(values.get(1));
+        Slot slot = laptop.usePasskey(BANK);
+
+        SimulatedDevice phone = laptop.sibling();
+        phone.join().ok();
+        phone.usePasskey(BANK);
+
+        List<Content> records = phone.records();
+        assertThat(records)
+                .extracting(Content::kind, Content::device, Content::address)
+                .containsExactly(
+                        tuple(Kind.ENROLLED, laptop.id(), "127.0.0.1"),
+                        tuple(Kind.PASSWORD_LOGIN, laptop.id(), "127.0.0.1"),
+                        tuple(Kind.PASSKEY_LOGIN, laptop.id(), "127.0.0.1"),
+                        tuple(Kind.DEVICE_JOINED, phone.id(), "127.0.0.1"),
+                        tuple(Kind.PASSKEY_LOGIN, phone.id(), "127.0.0.1"));
+        assertThat(phone.passwords.openRecord(records.get(1).detail()))
+                .isEqualTo(TestPasswords.pointOf(laptop.ids.get(1)));
+        assertThat(phone.passkeys(slot.batch()).openRecord(records.get(2).detail()))
+                .isEqualTo(Bytes.utf8(BANK).sha256());
+    }
+
+    @Test
+    void aThiefGetsNoPasswordWithoutARecordThatNamesIt() {
+        TestDevice owner = TestDevice.enrolled(log, 1);
+        G1 value = owner.addPasswords(5).get(0);
+        SimulatedDevice thief = owner.copy();
+
+        assertThat(new Thieves(thief.passwords, thief.ids, thief.passwordContext(), RANDOM).all())
+                .hasSizeGreaterThan(10)
+                .allSatisfy(attempt -> assertThat(thief.send(thief.passwordCall(attempt.request()))
+                                .code())
+                        .isEqualTo("invalid-proof"));
+        Map<String, Object> registeringAgain = Map.of("epoch", 0, "count", 1, "ids", List.of(thief.ids.get(0)));
+        assertThat(thief.post("/v1/passwords/ids", registeringAgain).code()).isEqualTo("malformed");
+        assertThat(thief.addPasswords(8)).doesNotContain(value);
+        assertThat(thief.export().code()).isEqualTo("login-needed");
+        assertThat(owner.kinds()).containsExactly(Kind.ENROLLED);
+
+        assertThat(thief.usePassword(0)).isEqualTo(value);
+        assertThat(owner.passwords.openRecord(owner.records().get(1).detail()))
+                .isEqualTo(TestPasswords.pointOf(owner.ids.get(0)));
+    }
+
+    @Test
+    void aThiefGetsNoSignatureWithoutARecordThatNamesTheSite() {
+        TestDevice owner = TestDevice.enrolled(log, 1);
+        SimulatedDevice thief = owner.copy();
+        Slot slot = thief.unspent.remove();
+        Bytes bankDigest = thief.passkeyLogin(BANK, slot).digest;
+        Map<String, Consumer<TestPasskeys.Login>> cheats = Map.of(
+                "a record of another site", login -> login.recording("other.example"),
+                "a digest of another message", login -> login.digest = bankDigest,
+                "an opening without its MAC", login -> login.d1 = login.d1.add(BigInteger.ONE),
+                "a record garbled by a lying view",
+                        login -> {
+                            login.lie = new Lie(LoginStatement.CIRCUIT.andCount() - 100, repetition -> repetition % 3);
+                            Bytes computed = login.prover().output();
+                            login.record = computed.slice(64, computed.length());
+                        });
+
+        cheats.forEach((name, cheat) -> {
+            TestPasskeys.Login login = thief.passkeyLogin(NEWS, slot);
+            cheat.accept(login);
+            assertThat(thief.send(thief.passkeyCall(login, slot)).code())
+                    .as(name)
+                    .isEqualTo("invalid-proof");
+        });
+        thief.passkeyArchiveKey = RANDOM.bytes(32);
+        assertThat(thief.tryPasskey(BANK, slot))
+                .as("a record under another key")
+                .isEqualTo("invalid-proof");
+        assertThat(owner.kinds()).containsExactly(Kind.ENROLLED);
+    }
+
+    /** The attack on the paper's Figure 9: a harmless digest is logged, and the key share is shifted by (h* − h)/f. */
+    @Test
+    void aThiefCannotShiftAHarmlessLoginOntoTheBank() {
+        TestDevice owner = TestDevice.enrolled(log, 3);
+        SimulatedDevice thief = owner.copy();
+        Slot first = thief.unspent.remove();
+        BigInteger released = TestPasskeys.Answer.decode(
+                        thief.send(thief.passkeyCall(thief.passkeyLogin(NEWS, first), first))
+                                .share())
+                .f();
+
+        assertThat(thief.tryPasskey(NEWS, first))
+                .as("f is released only with a spent presignature")
+                .isEqualTo("presignature");
+        assertThat(forgesByShifting(thief, thief.unspent.remove(), released)).isFalse();
+        Slot last = thief.unspent.remove();
+        assertThat(forgesByShifting(
+                        thief, last, fIn(thief.passkeys(last.batch()).dealBatch(3, RANDOM), 2)))
+                .isFalse();
+
+        Map<String, Object> thiefsBatch = thief.deal(1);
+        thief.post("/v1/batches", thiefsBatch).ok();
+        Slot known = new Slot((Bytes) thiefsBatch.get("id"), 0);
+        assertThat(thief.tryPasskey(NEWS, known))
+                .as("a batch whose f the thief knows")
+                .isEqualTo("presignature");
+        assertThat(owner.records())
+                .last()
+                .extracting(Content::kind, Content::detail)
+                .containsExactly(Kind.NEW_BATCH, known.batch());
+        assertThat(thief.postFresh("/v1/objections", Map.of("batch", known.batch()))
+                        .code())
+                .isEqualTo("login-needed");
+        assertThat(owner.postFresh("/v1/objections", Map.of("batch", known.batch()))
+                        .ok()
+                        .json()
+                        .required("batches"))
+                .isEmpty();
+    }
+
+    @Test
+    void fiftyUsesOfOnePresignatureAtOnceGiveOneSignature() {
+        TestDevice device = TestDevice.enrolled(log, 2);
+        Slot slot = device.unspent.remove();
+        List<Bytes> messages = Stream.of(BANK, NEWS)
+                .map(site -> device.passkeyMessage(device.passkeyLogin(site, slot), slot))
+                .toList();
+
+        List<String> outcomes = AtOnce.run(IntStream.range(0, 50)
+                .mapToObj(i -> device.sign("POST", "/v1/passkeys/login", messages.get(i % 2)))
+                .<Callable<String>>map(call -> () -> device.send(call).code())
+                .toList());
+
+        assertThat(outcomes).containsOnlyOnce("ok").containsOnly("ok", "presignature");
+        assertThat(device.kinds()).containsExactly(Kind.ENROLLED, Kind.PASSKEY_LOGIN);
+    }
+
+    @Test
+    void revocationMakesTheOldCopyWorthless() {
+        TestDevice laptop = TestDevice.enrolled(log, 1, 3);
+        G1 value = laptop.addPasswords(2).get(0);
+        laptop.siteKey(BANK);
+        SimulatedDevice phone = laptop.sibling();
+        phone.join().ok();
+        SimulatedDevice thief = laptop.copy();
+
+        phone.revokeAllBut().ok();
+
+        assertThat(thief.send(thief.passwordCall(thief.passwordLogin(0).request()))
+                        .code())
+                .isEqualTo("revoked");
+        assertThat(thief.tryPasskey(BANK, thief.unspent.remove())).isEqualTo("revoked");
+        // Even what the log gives another device no longer fits the stolen shares.
+        phone.sendList().ok();
+        assertThat(phone.usePassword(0)).isNotEqualTo(value);
+        phone.usePasskey(BANK);
+        phone.siteKeys = thief.siteKeys;
+        Slot slot = phone.unspent.remove();
+        TestPasskeys.Login withStolenShare = phone.passkeyLogin(BANK, slot);
+        assertThat(withStolenShare.finish(
+                        phone.send(phone.passkeyCall(withStolenShare, slot)).share()))
+                .isEmpty();
+    }
+
+    @Test
+    void aFreshStepTakesTheOwnersLoginForThisDeviceAndThisLog() {
+        Account account = realm.newAccount();
+        TestDevice owner = new TestDevice(log, account);
+        owner.enrol(1);
+        String nonce = "&nonce=" + owner.id().toBase64Url() + ".x";
+        String site = realm.registerSite("http://shop.localhost");
+        JsonNode own = new CodeFlow(realm.issuer())
+                .tokens(VaultClient.DEFAULT_ID, VaultClient.LOOPBACK_REDIRECT, account, nonce)
+                .get();
+        JsonNode forSite = new CodeFlow(realm.issuer())
+                .tokens(site, "http://shop.localhost/cloakroom/oidc-callback", account, nonce)
+                .get();
+        String idToken = own.required("id_token").asText();
+        Function<String, String> revokeWith = token -> {
+            owner.user = ignored -> token;
+            return owner.revokeAllBut().code();
+        };
+
+        assertThat(Stream.of(
+                                own.required("access_token").asText(),
+                                forSite.required("id_token").asText(),
+                                owner.sibling().idToken(),
+                                TestDevice.loginsOf(realm.issuer(), realm.newAccount())
+                                        .apply(owner.id().toBase64Url() + ".x"))
+                        .map(revokeWith))
+                .containsOnly("login-needed");
+        assertThat(revokeWith.apply(idToken)).isEqualTo("ok");
+        assertThat(revokeWith.apply(idToken)).isEqualTo("login-needed");
+        assertThat(new String(Bytes.fromBase64Url(idToken.split("\\.", -1)[1]).toArray(), UTF_8))
+                .doesNotContain(account.username(), "Tester");
+        assertThat(own.has("refresh_token")).isFalse();
+    }
+
+    @Test
+    void theCommandMakesAClientThatReturnsOnlyToVaults() {
+        RealmCli cli = new RealmCli(realm);
+        String extension = "a".repeat(32);
+        assertThat(cli.succeed("vault-client", "--client-id=second-log", "--extension=" + extension))
+                .contains("Created", "./cloakroom log --issuer " + realm.issuer() + " --client-id second-log");
+        assertThat(cli.run("vault-client", "--client-id=account").output()).contains("another client named account");
+        Function<String, Integer> status = redirect -> Http.get(realm.issuer()
+                        + "/protocol/openid-connect/auth?client_id=second-log&response_type=code&scope=openid"
+                        + "&code_challenge_method=S256&code_challenge=" + "x".repeat(43) + "&redirect_uri=" + redirect)
+                .statusCode();
+
+        assertThat(status.apply("https://" + extension + ".chromiumapp.org/callback"))
+                .isEqualTo(200);
+        assertThat(status.apply("http://127.0.0.1:50123/callback")).isEqualTo(200);
+        assertThat(status.apply("https://" + VaultClient.EXTENSION_ID + ".chromiumapp.org/callback"))
+                .isEqualTo(400);
+        assertThat(status.apply("https://shop.example/callback")).isEqualTo(400);
+    }
+
+    @Test
+    void aKeyInTheBrowserGuardsFreshStepsFromThenOn() throws IOException {
+        TestDevice owner = TestDevice.enrolled(log, 1);
+        HardwareKeyPage page = new HardwareKeyPage(stage.browser(), log, owner.account);
+        Authenticator.plugInto(page.browser(), false);
+        String token = owner.idToken();
+        Map<String, Object> created = page.run("create", Bindings.newHardwareKeyChallenge(token), "");
+        JsonNode view = owner.post(
+                        "/v1/hardware-keys", SimulatedDevice.with(created, "login", Map.of("idToken", token)))
+                .ok()
+                .json();
+
+        assertThat(owner.revokeAllBut().code()).isEqualTo("hardware-key-needed");
+        assertThat(owner.sibling().join().code()).isEqualTo("hardware-key-needed");
+        assertThat(owner.postFresh("/v1/deletion", Map.of()).code()).isEqualTo("hardware-key-needed");
+
+        String next = owner.idToken();
+        String key = view.at("/hardwareKeys/0/id").asText();
+        Map<String, Object> assertion = page.run("get", Bindings.hardwareKeyChallenge(next), key);
+        assertThat(owner.post(
+                                "/v1/deletion",
+                                Map.of("login", Map.of("idToken", owner.idToken(), "assertion", assertion)))
+                        .code())
+                .isEqualTo("hardware-key-needed");
+        owner.post("/v1/deletion", Map.of("login", Map.of("idToken", next, "assertion", assertion)))
+                .ok();
+
+        assertThat(page.failure("create", key, page.returnUrl())).contains("has this key already");
+        assertThat(page.failure("get", key, "https://shop.example/")).contains("not from a vault");
+    }
+
+    @Test
+    void whatTheLogStoresAndPrintsNamesNoSiteAndNoUser() throws IOException {
+        Account account = realm.newAccount();
+        TestDevice device = new TestDevice(log, account);
+        device.enrol(2);
+        device.usePasskey(BANK);
+        device.usePasskey(BANK);
+        G1 value = device.addPasswords(2).get(0);
+        device.usePassword(0);
+        device.usePassword(0);
+        List<Bytes> details =
+                device.records().stream().skip(1).map(Content::detail).toList();
+
+        String stored = hexOfFilesIn(log.data());
+        Function<Bytes, String> hex = bytes -> HexFormat.of().formatHex(bytes.toArray());
+        assertThat(details)
+                .doesNotHaveDuplicates()
+                .allMatch(detail -> stored.contains(hex.apply(detail)), "is on disk");
+        assertThat(List.of(
+                        Bytes.utf8(BANK),
+                        Bytes.utf8(BANK).sha256(),
+                        device.siteKey(BANK).publicKey().slice(1, 33),
+                        value.encode(),
+                        Bytes.utf8(account.username() + "@"),
+                        Bytes.utf8(account.id())))
+                .noneMatch(secret -> stored.contains(hex.apply(secret)));
+        assertThat(log.output() + Http.get(log.url() + "/q/metrics").body())
+                .doesNotContain(
+                        account.id(), device.account.toBase64Url(), device.id().toBase64Url());
+    }
+
+    @Test
+    void aRestoreKeepsRecordsAndPasswordsButNoPresignature() {
+        Path backups = folder.resolve("backups");
+        try (LogProcess own = new LogProcess(realm, folder.resolve("before"), "cloakroom.log.objection-period=1s")) {
+            own.set("cloakroom.log.backup.folder=" + backups).withTls().start();
+            TestDevice device = TestDevice.enrolled(own, 2);
+            G1 value = device.addPasswords(1).get(0);
+            device.usePasskey(BANK);
+            assertThatThrownBy(() -> Http.get("http://localhost:" + own.port() + "/v1/log"))
+                    .hasCauseInstanceOf(IOException.class);
+            Path file = folder.resolve("log.backup");
+            assertThat(own.kill().run("backup", file.toString()).output()).contains("Accounts: 1.");
+
+            own.start();
+            Slot spentSince = device.usePasskey(BANK);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() ->
+                            Http.get(own.url() + "/q/metrics").body().matches("(?s).*backup_timestamp_seconds 1.*"));
+            assertThat(backups).isDirectoryContaining("glob:**/log-*.backup");
+            LogProcess.Run restored = own.kill().moveTo(folder.resolve("after")).run("restore", file.toString());
+            assertThat(restored.status()).as(restored.output()).isZero();
+            own.start();
+
+            assertThat(device.tryPasskey(BANK, spentSince)).isEqualTo("suspended");
+            assertThat(device.copy()
+                            .postFresh("/v1/devices/confirmation", Map.of())
+                            .code())
+                    .isEqualTo("login-needed");
+            device.postFresh("/v1/devices/confirmation", Map.of()).ok();
+            assertThat(device.tryPasskey(BANK, spentSince)).isEqualTo("presignature");
+            assertThat(device.kinds())
+                    .containsExactly(Kind.ENROLLED, Kind.PASSKEY_LOGIN, Kind.RESTORED, Kind.DEVICE_CONFIRMED);
+            device.sendList().ok();
+            assertThat(device.usePassword(0)).isEqualTo(value);
+            device.refill(1);
+            long usableAt = device.view().at("/batches/0/usableAt").asLong();
+            await().until(() -> Instant.now().getEpochSecond() >= usableAt);
+            device.usePasskey(BANK);
+        }
+    }
+
+    @Test
+    void badSettingsStopItWithASentence() {
+        try (LogProcess refused = new LogProcess(realm, folder.resolve("unused"), "cloakroom.log.retention-days=7")) {
+            LogProcess.Run run = refused.run();
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.output())
+                    .contains("retention must be at least 30 days")
+                    .doesNotContain("\tat ");
+            assertThat(refused.data()).doesNotExist();
+        }
+    }
+
+    @Test
+    void itTellsItsHealthMetricsAndRoutes() throws IOException {
+        Http.get(log.url() + "/v1/account");
+
+        assertThat(Http.get(log.url() + "/q/health/live").statusCode()).isEqualTo(200);
+        assertThat(Http.get(log.url() + "/q/health/ready").body()).contains("writable");
+        assertThat(Http.get(log.url() + "/q/metrics").body())
+                .contains(
+                        "cloakroom_log_requests_seconds_count{outcome=\"bad-signature\",route=\"GET /v1/account\"",
+                        "cloakroom_log_store_writable 1");
+        for (String path : List.of("/q/metrics", "/q/metrics/", "/q//metrics", "/v1/../q/%6detrics")) {
+            assertThat(Http.send(request(path).header("X-Forwarded-For", "203.0.113.9"))
+                            .statusCode())
+                    .as(path)
+                    .isEqualTo(404);
+        }
+        JsonNode description = new ObjectMapper()
+                .readTree(Http.get(log.url() + "/q/openapi?format=json").body());
+        Matcher documented = Pattern.compile("(?m)^\\| `(GET|POST|PUT) (/[a-z/-]+)")
+                .matcher(Files.readString(Checkout.current().root().resolve("docs/protocol/log.md")));
+        assertThat(documented.results().toList())
+                .hasSizeGreaterThan(20)
+                .allMatch(route -> description
+                        .path("paths")
+                        .path("/v1" + route.group(2))
+                        .has(route.group(1).toLowerCase(Locale.ROOT)));
+        assertThat(description.at("/components/schemas/Enrol/required").toString())
+                .contains("login", "spares");
+    }
+
+    @Test
+    void everyRefusalIsAProblem() {
+        HttpRequest.BodyPublisher huge = HttpRequest.BodyPublishers.ofByteArray(new byte[12 << 20]);
+        Map<String, HttpRequest.Builder> requests = Map.of(
+                "404 not-found", request("/v2/log"),
+                "405 method", request("/v1/log").DELETE(),
+                "401 bad-signature", request("/v1/records"),
+                "400 malformed", request("/v1/lookup").POST(HttpRequest.BodyPublishers.ofString("[".repeat(5000))),
+                "415 media-type",
+                        request("/v1/lookup")
+                                .header("Content-Type", "text/plain")
+                                .POST(HttpRequest.BodyPublishers.ofString("{}")),
+                "413 too-large", request("/v1/passkeys/login").POST(huge),
+                "413 too-large in chunks", request("/v1/account").POST(HttpRequest.BodyPublishers.fromPublisher(huge)));
+
+        requests.forEach((expected, request) -> {
+            HttpResponse<String> response = Http.send(request);
+            assertThat(response.headers().firstValue("Content-Type"))
+                    .as(expected)
+                    .contains("application/problem+json");
+            assertThat(expected)
+                    .startsWith(response.statusCode() + " "
+                            + new Reply(response.statusCode(), Bytes.utf8(response.body()), 0).code());
+        });
+    }
+
+    private static boolean forgesByShifting(SimulatedDevice thief, Slot slot, BigInteger f) {
+        TestPasskeys.SiteKey bankKey = thief.siteKey(BANK);
+        Bytes wanted = TestPasskeys.message(BANK, RANDOM);
+        TestPasskeys.Login harmless =
+                thief.passkeys(slot.batch()).login(bankKey, TestPasskeys.message(NEWS, RANDOM), slot.index(), RANDOM);
+        BigInteger difference = TestP256.scalar(wanted.sha256()).subtract(TestP256.scalar(harmless.digest));
+        harmless.e1 = harmless.e1.add(difference.multiply(f.modInverse(TestP256.N)));
+        Bytes signature =
+                harmless.combine(thief.send(thief.passkeyCall(harmless, slot)).share());
+        return TestP256.verifies(bankKey.publicKey(), wanted, signature);
+    }
+
+    private static BigInteger fIn(Bytes batch, int index) {
+        return TestP256.scalar(batch.slice(index * Presignature.LENGTH, index * Presignature.LENGTH + 32));
+    }
+
+    private static HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(log.url() + path));
+    }
+
+    private static String hexOfFilesIn(Path data) throws IOException {
+        try (Stream<Path> files = Files.walk(data)) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> HexFormat.of().formatHex(Unchecked.get(() -> Files.readAllBytes(file))))
+                    .collect(Collectors.joining(" "));
+        }
+    }
+}
