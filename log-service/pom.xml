@@ -101,6 +101,12 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For reading settings outside Quarkus. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

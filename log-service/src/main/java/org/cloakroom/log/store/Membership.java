@@ -55,6 +55,8 @@ final class Membership implements AutoCloseable {
                 step.run();
             } catch (StoreUnavailableException unavailable) {
                 LOG.debug("Trying again at the next beat", unavailable);
+            } catch (RuntimeException unexpected) {
+                LOG.error("Trying again at the next beat", unexpected);
             }
             Thread.sleep(timing.beat().toMillis());
         });

@@ -3,8 +3,6 @@ package org.cloakroom.log.store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -12,6 +10,8 @@ import java.security.KeyStore;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -22,6 +22,8 @@ record Network(Seat seat, List<InetSocketAddress> members, String bind, SSLConte
     private static final int MIN_MEMBERS = 3;
     private static final int MAX_MEMBERS = 9;
     private static final int MAX_PORT = 65_535;
+    // Not java.net.URI, which refuses the underscores in containers' names.
+    private static final Pattern HOST_AND_PORT = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+]):([1-9]\\d{0,4})");
 
     static Network of(StoreConfig.Cluster config, Timing timing) {
         List<InetSocketAddress> members =
@@ -36,7 +38,8 @@ record Network(Seat seat, List<InetSocketAddress> members, String bind, SSLConte
             throw invalid("node", "must be this node's place among the members, from 1 to " + members.size());
         }
         SSLContext tls = tls(config.keyStore(), config.keyStorePassword().toCharArray());
-        return new Network(new Seat(config.node(), members.size()), members, config.bind(), tls, timing);
+        return new Network(
+                new Seat(config.node(), members.size()), members, config.bind().orElse("127.0.0.1"), tls, timing);
     }
 
     InetSocketAddress listenAddress() {
@@ -57,18 +60,11 @@ record Network(Seat seat, List<InetSocketAddress> members, String bind, SSLConte
     }
 
     private static InetSocketAddress address(String member) {
-        String expected = "has \"" + member + "\" where host:port belongs";
-        try {
-            URI uri = new URI("//" + member.strip());
-            if (!member.strip().equals(uri.getHost() + ":" + uri.getPort())
-                    || uri.getPort() < 1
-                    || uri.getPort() > MAX_PORT) {
-                throw invalid("members", expected);
-            }
-            return InetSocketAddress.createUnresolved(uri.getHost(), uri.getPort());
-        } catch (URISyntaxException malformed) {
-            throw invalid("members", expected);
+        Matcher parts = HOST_AND_PORT.matcher(member.strip());
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
+            throw invalid("members", "has \"" + member + "\" where host:port belongs");
         }
+        return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
     }
 
     /** Trusts the certificates in the file, and no public authority. */

@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 
 /**
@@ -21,9 +24,13 @@ final class Proposer {
 
     private static final long NOT_PROPOSED = Long.MAX_VALUE;
     private static final int LONGEST_PAUSE_DOUBLINGS = 7;
+    private static final int TURNS = 4096;
 
     private final Acceptor local;
     private final Quorum quorum;
+    // Only spares this node from outbidding itself.
+    private final List<Lock> turns =
+            Stream.<Lock>generate(() -> new ReentrantLock(true)).limit(TURNS).toList();
     private final long name = new SecureRandom().nextLong(1L << 53);
 
     Proposer(Acceptor local, Quorum quorum) {
@@ -49,6 +56,23 @@ final class Proposer {
 
     private Outcome propose(String key, Predicate<Register> condition, Optional<Bytes> value) {
         long deadline = quorum.deadline();
+        Lock turn = turns.get(Math.floorMod(key.hashCode(), TURNS));
+        try {
+            if (!turn.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                throw new StoreUnavailableException("too many calls wait for the same key");
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            throw new StoreUnavailableException("the thread was interrupted", stopping);
+        }
+        try {
+            return race(key, condition, value, deadline);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private Outcome race(String key, Predicate<Register> condition, Optional<Bytes> value, long deadline) {
         Ballot write = nextBallot();
         long lowestProposed = NOT_PROPOSED;
         for (int attempt = 0; ; attempt++) {

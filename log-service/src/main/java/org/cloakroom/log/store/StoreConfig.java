@@ -1,7 +1,6 @@
 package org.cloakroom.log.store;
 
 import io.smallrye.config.ConfigMapping;
-import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +20,8 @@ public interface StoreConfig {
         /** This node's place among the members, from 1. */
         int node();
 
-        /** The address on which this node listens for the others. */
-        @WithDefault("127.0.0.1")
-        String bind();
+        /** The address on which this node listens for the others, if not loopback. A default would make every node a member. */
+        Optional<String> bind();
 
         /** A PKCS #12 file with this node's key. Whoever has the key to a certificate in it is taken for a member. */
         Path keyStore();
