@@ -42,7 +42,8 @@ export async function startEpoch(
   await session.step(
     json("/epochs", {
       login,
-      ...change,
+      epoch: epochOf(state.keyring),
+      sealed: change.sealed,
       position: lengthOf(state.journal),
       passwordShift: passwordShift.encode(),
       passkeyShift,

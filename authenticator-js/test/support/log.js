@@ -186,8 +186,9 @@ export class PliableLog {
       this.device(call.device).state = "active";
       return this.step(15, call);
     },
-    "POST /epochs": ({ epoch, position, sealed, keep, recovery, passwordShift, passkeyShift }, call) => {
-      this.requireCurrent(epoch - 1, position);
+    "POST /epochs": ({ epoch: ending, position, sealed, keep, recovery, passwordShift, passkeyShift }, call) => {
+      this.requireCurrent(ending, position);
+      const epoch = ending + 1;
       const { data } = this;
       for (const device of data.devices) device.envelope = keep.find((kept) => kept.device === device.id)?.envelope;
       const revoked = data.devices.filter(({ envelope, state }) => !envelope && state !== "revoked");
