@@ -19,6 +19,9 @@ final class Bodies {
     /** Hanging up on a client that is still sending may lose it the refusal, so this much is read and dropped. */
     private static final long MAX_DROPPED = 32L * 1024 * 1024;
 
+    /** Enough for a password login, so that a flood of large bodies does not stop those. */
+    private static final int ALWAYS_TAKEN = 8 * 1024;
+
     private final Vertx vertx;
     private final long budget;
     private final AtomicLong held = new AtomicLong();
@@ -45,7 +48,7 @@ final class Bodies {
             }
             if (body.length() + chunk.length() > maxBytes) {
                 whole.fail(tooLarge(maxBytes));
-            } else if (held.get() > (urgent ? 2 * budget : budget)) {
+            } else if (body.length() + chunk.length() > ALWAYS_TAKEN && held.get() > (urgent ? 2 * budget : budget)) {
                 whole.fail(Code.UNAVAILABLE.forSeconds(1, "The log is busy. Try again."));
             } else {
                 held.addAndGet(chunk.length());

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.cloakroom.core.encoding.Bytes;
-import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.log.Authorization;
 import org.cloakroom.log.access.Request;
 import org.cloakroom.log.api.Api;
@@ -23,7 +22,6 @@ import org.cloakroom.log.api.Problem;
 import org.cloakroom.log.api.Route;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
-import org.cloakroom.log.store.StoreUnavailableException;
 import org.jboss.logging.Logger;
 
 /**
@@ -130,17 +128,9 @@ public final class LogHandler implements Handler<HttpServerRequest> {
     }
 
     private static Refusal refusalFor(Throwable failure) {
-        if (failure instanceof Refusal refusal) {
-            return refusal;
-        }
-        if (failure instanceof MalformedException) {
-            return Code.MALFORMED.because("The request is malformed: " + failure.getMessage() + ".");
-        }
-        if (failure instanceof StoreUnavailableException) {
-            return Code.UNAVAILABLE.forSeconds(
-                    5, "The log's store is unavailable. The request may have been recorded.");
-        }
-        LOG.error("A request failed", failure);
-        return Code.INTERNAL.because("The log has failed. Its operator finds the cause in its output.");
+        return Problem.refusalFor(failure).orElseGet(() -> {
+            LOG.error("A request failed", failure);
+            return Code.INTERNAL.because("The log has failed. Its operator finds the cause in its output.");
+        });
     }
 }

@@ -7,6 +7,7 @@ import jakarta.inject.Singleton;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.log.backup.Backup;
 import org.cloakroom.log.backup.BackupFailure;
@@ -21,6 +22,7 @@ public class Application implements QuarkusApplication {
     static final String SERVE = "serve";
     static final String BACKUP = "backup";
     static final String RESTORE = "restore";
+    private static final int PATIENCE_SECONDS = 60;
 
     private final Storage storage;
     private final Deployment deployment;
@@ -35,7 +37,7 @@ public class Application implements QuarkusApplication {
     }
 
     @Override
-    public int run(String... arguments) {
+    public int run(String... arguments) throws InterruptedException {
         try {
             switch (arguments[0]) {
                 case BACKUP -> backUp(Path.of(arguments[1]));
@@ -61,17 +63,26 @@ public class Application implements QuarkusApplication {
         Quarkus.waitForExit();
     }
 
-    private void backUp(Path file) throws IOException {
+    private void backUp(Path file) throws IOException, InterruptedException {
+        awaitStore();
         int accounts = new Backup(storage, Randomness.secure()).write(file, passphrase(true));
         System.out.printf("Wrote %s. Accounts: %d.%n", file, accounts);
     }
 
-    private void restore(Path file) throws IOException {
+    private void restore(Path file) throws IOException, InterruptedException {
+        awaitStore();
         Restore.Restored restored = new Restore(
                         storage.store(), deployment.rules(), storage.clock(), Randomness.secure())
                 .from(file, passphrase(false));
         System.out.printf("Restored the log as of %s. Accounts: %d.%n", restored.backupTime(), restored.accounts());
         System.out.println("Each device must confirm itself with a fresh login, and deal new presignatures.");
+    }
+
+    /** A cluster's node takes a moment to find the others. */
+    private void awaitStore() throws InterruptedException {
+        for (int waited = 0; waited < PATIENCE_SECONDS && !storage.store().isWritable(); waited++) {
+            TimeUnit.SECONDS.sleep(1);
+        }
     }
 
     private String passphrase(boolean isNew) {

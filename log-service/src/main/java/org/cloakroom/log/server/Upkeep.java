@@ -9,8 +9,7 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.time.Instant;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +26,7 @@ import org.jboss.logging.Logger;
 @Singleton
 class Upkeep {
     private static final Logger LOG = Logger.getLogger(Upkeep.class);
-    private static final Duration BACKUP_CHECK = Duration.ofMinutes(1);
+    private static final Duration TICK = Duration.ofMinutes(1);
 
     private interface Job {
         void run() throws IOException;
@@ -40,6 +39,7 @@ class Upkeep {
     private final Deployment deployment;
     private final Settings settings;
     private final MeterRegistry metrics;
+    private Instant nextSweep = Instant.MIN;
 
     Upkeep(Storage storage, Deployment deployment, Settings settings, MeterRegistry metrics) {
         this.storage = storage;
@@ -56,10 +56,7 @@ class Upkeep {
         settings.backup().folder().ifPresent(folder -> {
             Gauge.builder("cloakroom.log.backup.timestamp.seconds", newestBackup::get)
                     .register(metrics);
-            repeat(
-                    "backup",
-                    Collections.min(List.of(BACKUP_CHECK, settings.backup().every())),
-                    () -> backUp(folder));
+            repeat("backup", settings.backup().every(), () -> backUp(folder));
         });
     }
 
@@ -69,6 +66,11 @@ class Upkeep {
     }
 
     private void sweep() {
+        Instant now = storage.clock().instant();
+        if (now.isBefore(nextSweep)) {
+            return;
+        }
+        nextSweep = now.plus(settings.sweepEvery());
         Sweeper.Swept swept = new Sweeper(storage, deployment.rules()).sweep();
         accounts.set(swept.accounts());
         failures("sweep").increment(swept.failed());
@@ -85,12 +87,16 @@ class Upkeep {
         Backup.newestIn(folder).ifPresent(time -> newestBackup.set(time.getEpochSecond()));
     }
 
+    /** Each job decides for itself whether it is due. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
-    private void repeat(String name, Duration pause, Job job) {
+    private void repeat(String name, Duration period, Job job) {
         Counter failures = failures(name);
         Runnable task = () -> {
             try {
-                job.run();
+                // A node that is waiting for its cluster shows in the health check already.
+                if (storage.store().isWritable()) {
+                    job.run();
+                }
             } catch (StoreUnavailableException | BackupFailure | IOException failure) {
                 LOG.warnf("The %s failed, and will be tried again: %s", name, failure);
                 failures.increment();
@@ -99,7 +105,8 @@ class Upkeep {
                 failures.increment();
             }
         };
-        thread.scheduleWithFixedDelay(task, 0, Math.max(1, pause.toSeconds()), TimeUnit.SECONDS);
+        long pause = Math.max(1, Math.min(TICK.toSeconds(), period.toSeconds()));
+        thread.scheduleWithFixedDelay(task, 0, pause, TimeUnit.SECONDS);
     }
 
     private Counter failures(String job) {

@@ -1,10 +1,12 @@
 package org.cloakroom.log.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.InstantSource;
 import org.cloakroom.core.groups.Randomness;
@@ -31,8 +33,13 @@ class Wiring {
     /** Takes the deployment so that bad settings are refused before the store opens. */
     @Produces
     @Singleton
-    Storage storage(Deployment checked, Store store) {
-        return Storage.on(store, InstantSource.system(), Randomness.secure());
+    Storage storage(Deployment checked, Provider<Store> store) {
+        try {
+            return Storage.on(store.get(), InstantSource.system(), Randomness.secure());
+        } catch (IllegalStateException | IllegalArgumentException unusable) {
+            // Quarkus reports this kind as a sentence, and any other with its stack.
+            throw new ConfigurationException(unusable.getMessage(), unusable);
+        }
     }
 
     void route(

@@ -9,6 +9,9 @@ import org.cloakroom.core.encoding.MalformedException;
 public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> defaultPolicy, Quotas quotas) {
     public static final int MIN_RETENTION_DAYS = 30;
 
+    /** So that a revocation, with an envelope for each device that stays, always fits its route. */
+    public static final int MAX_DEVICES = 32;
+
     /** What a device can use up without a fresh login is counted for that device, so a thief takes nothing from the others. */
     public record Quotas(
             int devices,
@@ -34,6 +37,8 @@ public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> def
                     .min()
                     .orElseThrow();
             MalformedException.unless(least >= 1, "every quota must be at least 1");
+            MalformedException.unless(
+                    devices <= MAX_DEVICES, "an account can have at most " + MAX_DEVICES + " devices");
         }
     }
 

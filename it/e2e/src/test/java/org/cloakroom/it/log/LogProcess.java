@@ -166,7 +166,7 @@ public final class LogProcess implements AutoCloseable {
 
     private ProcessBuilder command(List<String> arguments) {
         List<String> command = new ArrayList<>(Programs.java());
-        command.addAll(List.of("-XX:-BytecodeVerificationRemote", "-Xms128m", "-Xmx768m", "-XX:MetaspaceSize=128m"));
+        command.addAll(List.of("-XX:-BytecodeVerificationRemote", "-Xms128m", "-Xmx2g", "-XX:MetaspaceSize=128m"));
         command.addAll(List.of("-jar", Checkout.current().logJar().toString()));
         command.addAll(List.of("--issuer=" + realm.issuer(), "--port=" + port, "--data=" + data));
         command.addAll(options);
