@@ -122,6 +122,14 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <!-- The Java test device, for the end-to-end tests. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

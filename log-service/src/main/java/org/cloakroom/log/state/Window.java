@@ -41,7 +41,7 @@ public final class Window {
         if (excess > 0) {
             return secondsUntilGone(excess, now);
         }
-        long width = (seconds + GROUPS - 1) / GROUPS;
+        int width = (seconds + GROUPS - 1) / GROUPS;
         Group newest = groups.peekLast();
         if (newest != null && newest.last / width >= now / width) {
             groups.removeLast();
