@@ -40,9 +40,10 @@ public final class Description implements OASModelReader {
             item.setOperation(PathItem.HttpMethod.valueOf(route.method()), operation(route));
             paths.addPathItem(route.path(), item);
         }
-        Stream.of(Code.values())
-                .map(Code::type)
-                .forEach(components.getSchemas().get("Problem").getProperties().get("type")::addEnumeration);
+        Schema codes = typed(SchemaType.STRING);
+        Stream.of(Code.values()).map(Code::type).forEach(codes::addEnumeration);
+        components.addSchema(
+                Problem.class.getSimpleName(), objectOf(Problem.class).addProperty("type", codes));
         components.addSecurityScheme(
                 SCHEME,
                 OASFactory.createSecurityScheme()

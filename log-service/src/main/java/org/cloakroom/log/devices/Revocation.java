@@ -1,8 +1,9 @@
 package org.cloakroom.log.devices;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
@@ -52,25 +53,25 @@ public final class Revocation {
     }
 
     public Account revoke(Caller caller, NewEpoch request) {
-        AtomicReference<List<Bytes>> inTheWay = new AtomicReference<>(List.of());
+        Set<Bytes> inTheWay = new HashSet<>();
         try {
             return steps.fresh(caller.signer(), request.login(), Kind.NEW_EPOCH, (account, device, now) -> {
                         account.epoch().require(request.epoch());
                         List<Device> leaving = leaving(account, device, request.keep());
                         if (request.position() != account.journal().changes().length()) {
-                            inTheWay.set(leaving.stream().map(Device::id).toList());
+                            leaving.forEach(other -> inTheWay.add(other.id()));
                         }
                         return begin(account, leaving, request);
                     })
                     .commit();
         } catch (Refusal refusal) {
-            holdJournal(caller.signer().account(), inTheWay.get());
+            holdJournal(caller.signer().account(), inTheWay);
             throw refusal;
         }
     }
 
     /** Otherwise a thief who never stops writing to the journal would make every attempt stale. */
-    private void holdJournal(Bytes id, List<Bytes> devices) {
+    private void holdJournal(Bytes id, Set<Bytes> devices) {
         if (!devices.isEmpty()) {
             long until = accounts.now() + Spent.FRESH_SECONDS;
             accounts.update(
