@@ -88,6 +88,7 @@ export function checkIssuance(pending: PendingIssuance, response: Uint8Array, no
     expiry,
     revocable: key.revocable,
     committees: key.committees,
+    audit: key.audit,
     services: key.services,
     values,
   };

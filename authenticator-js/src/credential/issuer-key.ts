@@ -1,4 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
+import type { AuditTerms } from "../audit/terms";
 import { type Bytes, equalBytes, Malformed } from "../encoding/bytes";
 import type { JsonFields } from "../encoding/json";
 import { areDistinct } from "../encoding/lists";
@@ -23,6 +24,8 @@ export interface RealmTerms {
   readonly committees: readonly Committee[];
   /** Absent from a credential that an earlier wallet stored. */
   readonly services?: readonly Service[];
+  /** Present if the realm is audited. */
+  readonly audit?: AuditTerms | undefined;
 }
 
 /** A key as the metadata lists it, with its id checked and its points still encoded. */

@@ -1,4 +1,5 @@
 import { createLocalJWKSet, errors, type JSONWebKeySet, jwtVerify } from "jose";
+import { parseAuditTerms } from "../audit/terms";
 import { type Bytes, Malformed } from "../encoding/bytes";
 import { JsonFields } from "../encoding/json";
 import { at } from "../encoding/lists";
@@ -23,6 +24,7 @@ export async function verifyMetadata(jwt: string, jwks: unknown, issuer: string,
     revocable: json.flag("revocation"),
     committees: json.objects("committees", 0, MOST_COMMITTEES).map(parseCommittee),
     services: parseServices(json),
+    audit: json.has("audit") ? parseAuditTerms(json.object("audit")) : undefined,
   };
   const keys = json.objects("keys", 1, 2).map((key) => parsePublishedKey(key, realm, terms));
   return { realm, name: json.text("name"), signingKey: at(keys, 0) };

@@ -9,6 +9,11 @@ import type { Committee } from "./committee";
 
 const RANDOMNESS = "escrow";
 
+/** `h`, of a user's tag `T = h^γ`. */
+export function tagBase(): G1 {
+  return hashToPoint("TAG-BASE", []);
+}
+
 /** `E = (g^e, Y^e · h^γ)`, as two relations whose targets are the ciphertext. */
 export function escrowTag(
   committee: Committee,
@@ -21,7 +26,7 @@ export function escrowTag(
   const first = [{ base: G1.generator, witness: RANDOMNESS }];
   const second = [
     { base: G1.decode(committee.key), witness: RANDOMNESS },
-    { base: hashToPoint("TAG-BASE", []), witness },
+    { base: tagBase(), witness },
   ];
   return { secret, relations: [relationOf(first, secrets), relationOf(second, secrets)] };
 }

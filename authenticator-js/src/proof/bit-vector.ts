@@ -8,14 +8,18 @@ import type { BitVector, Relation, Term } from "./statement";
 
 export const MAX_BITS = 64;
 
-let blindingBase: G1 | undefined;
+let u: G1 | undefined;
 const bitBases: G1[] = [];
+
+export function blindingBase(): G1 {
+  u ??= hashToPoint("BLINDING-BASE", []);
+  return u;
+}
 
 /** `u`, then `g_i` for each bit. */
 function basesFor(count: number): [G1, G1[]] {
-  blindingBase ??= hashToPoint("BLINDING-BASE", []);
   while (bitBases.length < count) bitBases.push(hashToPoint("BIT-BASE", [u32(bitBases.length)]));
-  return [blindingBase, bitBases.slice(0, count)];
+  return [blindingBase(), bitBases.slice(0, count)];
 }
 
 export function termsOf({ blinding, bits }: BitVector): Term[] {

@@ -1,3 +1,4 @@
+import { type AuditDemand, readAuditDemand } from "../audit/terms";
 import type { RealmTerms } from "../credential/issuer-key";
 import { KEY_ID_SIZE, REALM_SIZE } from "../credential/layout";
 import { type Bytes, equalBytes, Malformed } from "../encoding/bytes";
@@ -39,6 +40,7 @@ export interface SignOnRequest {
   readonly escrow: EscrowDemand | undefined;
   /** Empty if the realm has turned revocation off. */
   readonly lists: readonly ListState[];
+  readonly audit: AuditDemand | undefined;
 }
 
 export function decodeRequest(bytes: Bytes): SignOnRequest {
@@ -56,6 +58,7 @@ export function decodeRequest(bytes: Bytes): SignOnRequest {
     device: readDeviceRole(reader),
     escrow: readDemand(reader),
     lists: reader.list(0, MAX_LISTS, () => readListState(reader)),
+    audit: readAuditDemand(reader),
   }));
   if (!isSiteOrigin(request.origin)) throw new Malformed("Not a secure, canonical origin");
   if (!areDistinct(request.claims.map(({ name }) => name))) throw new Malformed("An attribute is asked for twice");

@@ -1,3 +1,4 @@
+import type { Receipt } from "../audit/deposit";
 import type { Credential } from "../credential/credential";
 import { MESSAGE, messageWitness } from "../credential/layout";
 import type { Bytes } from "../encoding/bytes";
@@ -48,6 +49,8 @@ export interface ShowOptions {
   /** To move an account, the latest first. */
   readonly formerSecrets?: readonly Scalar[];
   readonly extension?: Extension;
+  /** Needed if the request demands one. */
+  readonly receipt?: Receipt;
 }
 
 /** Shows the credential, disclosing the required attributes and those optional ones that are named in `chosen`. */
@@ -56,9 +59,11 @@ export function show(
   credential: Credential,
   chosen: readonly string[],
   random: Random,
-  { checkpoint, formerSecrets = [], extension = NO_EXTENSION }: ShowOptions = {},
+  { checkpoint, formerSecrets = [], extension = NO_EXTENSION, receipt }: ShowOptions = {},
 ): Bytes {
   if (request.lists.length > 0 !== (checkpoint !== undefined)) throw new Error("A witness goes with a pinned list");
+  if ((request.audit !== undefined) !== (receipt !== undefined)) throw new Error("A receipt goes with a demand");
+  const receipts = receipt ? [receipt] : [];
   const former = formerWitnesses(request.offersMove ? formerSecrets : []);
   const { facts, sigma1, sigma2 } = credential;
   const disclosure = planDisclosure(request, facts);
@@ -84,7 +89,7 @@ export function show(
     ["t", t],
     ...credential.messages.map((message, index) => [messageWitness(index), message] as const),
     ...former,
-    ...[...unrevoked, ...escrowed].map(({ secret }) => secret),
+    ...[...unrevoked, ...escrowed, ...receipts].map(({ secret }) => secret),
     ...predicates.flatMap((predicate) => predicate.secrets),
     ...extension.secrets,
   ]);
@@ -103,8 +108,10 @@ export function show(
   writer.elements(sigma1.pow(rho), sigma2.times(sigma1.pow(t)).pow(rho), k, kTilde);
   writeIdentity(writer, request, identity, facts.since);
   writer.elements(...unrevoked.flatMap(({ blinded, relation }) => [blinded, relation.target]));
-  const rest = [...escrowed.flatMap(({ relations }) => relations), ...predicates.map(({ relation }) => relation)];
-  writer.elements(...rest.map(({ target }) => target));
+  const escrowRelations = escrowed.flatMap(({ relations }) => relations);
+  writer.elements(...escrowRelations.map(({ target }) => target));
+  if (receipt) writer.raw(receipt.bytes);
+  writer.elements(...predicates.map(({ relation }) => relation.target));
 
   const statement = {
     label: "cloakroom/v1/sign-on",
@@ -114,7 +121,8 @@ export function show(
       ...identity.present,
       ...identity.former,
       ...unrevoked.map(({ relation }) => relation),
-      ...rest,
+      ...escrowRelations,
+      ...[...receipts, ...predicates].map(({ relation }) => relation),
       ...extension.relations,
     ],
     equations: [...predicates.flatMap(({ equations }) => equations), ...extension.equations],

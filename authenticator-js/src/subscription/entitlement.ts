@@ -1,3 +1,4 @@
+import { writeAuditDemand } from "../audit/terms";
 import type { CredentialFacts } from "../credential/credential";
 import type { Bytes } from "../encoding/bytes";
 import { Writer } from "../encoding/writer";
@@ -22,7 +23,7 @@ export function isEntitled(service: Service, facts: CredentialFacts, epoch: numb
 /** The sign-on request that a login answers. Both sides build it, and nobody sends it. */
 export function entitlementRequest(
   service: Service,
-  { schema, keyId }: CredentialFacts,
+  { schema, keyId, audit }: CredentialFacts,
   { nonce, epoch, list }: { nonce: Bytes; epoch: number; list: ListState | undefined },
 ): SignOnRequest {
   const writer = Writer.versioned().raw(schema.realm).u8(1).raw(keyId).text(service.origin).raw(nonce).flag(false);
@@ -35,7 +36,7 @@ export function entitlementRequest(
   writer.u8(0).flag(false).u8(0).flag(false);
   if (list) writer.u8(1).raw(list.keyId).u64(list.expiry).u32(list.length).raw(list.value);
   else writer.u8(0);
-  return decodeRequest(writer.bytes());
+  return decodeRequest(writeAuditDemand(writer, audit).bytes());
 }
 
 function predicatesOf(service: Service, epoch: number): Predicate[] {

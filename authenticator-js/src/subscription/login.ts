@@ -1,6 +1,8 @@
+import type { Receipt } from "../audit/deposit";
 import type { Credential } from "../credential/credential";
 import { MESSAGE, messageWitness } from "../credential/layout";
 import type { Bytes } from "../encoding/bytes";
+import { digest } from "../encoding/digest";
 import { at } from "../encoding/lists";
 import { Writer } from "../encoding/writer";
 import type { Random } from "../groups/random";
@@ -22,10 +24,19 @@ export interface LoginTerms {
   readonly count: number;
   /** The witness for the credential's revocation list, unless the login pins none. */
   readonly checkpoint?: Checkpoint;
+  /** In an audited realm, for the service's origin and `recordedAs`. */
+  readonly receipt?: Receipt;
+}
+
+/** What stands for the nonce in the login's audit record. */
+export function recordedAs({ facts, messages }: Credential, { service, nonce, index, epoch }: LoginTerms): Bytes {
+  const userSecret = at(messages, MESSAGE.userSecret);
+  const { tokens } = tokenRun({ realm: facts.schema.realm, service, userSecret, index }, epoch, 1);
+  return digest("cloakroom/v1/audit/seat", nonce, at(tokens, 0).encode());
 }
 
 export function proveLogin(credential: Credential, terms: LoginTerms, random: Random): Bytes {
-  const { service, nonce, index, epoch, count, checkpoint } = terms;
+  const { service, nonce, index, epoch, count, checkpoint, receipt } = terms;
   const { facts, messages } = credential;
   const userSecret = at(messages, MESSAGE.userSecret);
   const run = tokenRun({ realm: facts.schema.realm, service, userSecret, index }, epoch, count);
@@ -54,7 +65,7 @@ export function proveLogin(credential: Credential, terms: LoginTerms, random: Ra
     .u8(count)
     .elements(...run.tokens, ...hidden.map(({ relation }) => relation.target))
     .u32(checkpoint?.length ?? 0)
-    .raw(show(request, credential, [], random, { checkpoint, extension }))
+    .raw(show(request, credential, [], random, { checkpoint, extension, receipt }))
     .bytes();
 }
 

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { writeAuditDemand } from "../../src/audit/terms";
 import { u32, Writer } from "../../src/encoding/writer";
 import { writePredicate } from "../../src/predicate/predicate";
 
@@ -45,6 +46,7 @@ export function encodeRequest({
   parent = new Uint8Array(),
   escrow,
   lists = [],
+  audit,
 }) {
   const pairs = Array.isArray(claims) ? claims : Object.entries(claims);
   const writer = Writer.versioned().raw(realm).u8(keyIds.length);
@@ -57,7 +59,7 @@ export function encodeRequest({
   if (escrow) writer.raw(escrow.committeeKey).raw(escrow.digest).u64(escrow.time);
   writer.u8(lists.length);
   for (const { keyId, expiry, length, value } of lists) writer.raw(keyId).u64(expiry).u32(length).raw(value);
-  return writer.bytes();
+  return writeAuditDemand(writer, audit).bytes();
 }
 
 export function flipBit(bytes, index) {

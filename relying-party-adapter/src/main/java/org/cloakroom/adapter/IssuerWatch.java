@@ -199,7 +199,7 @@ final class IssuerWatch implements AutoCloseable {
         SignOnVerifier verifier = held != null && keyIds(held.metadata()).equals(keyIds(metadata))
                 ? held.verifier()
                 : new SignOnVerifier(origin, metadata.keys(), Randomness.secure());
-        hold(metadata, held == null ? HeldLists.NONE : held.lists(), verifier.withCommittees(metadata.committees()));
+        hold(metadata, held == null ? HeldLists.NONE : held.lists(), verifier.following(metadata));
         return metadata;
     }
 

@@ -33,6 +33,8 @@ public final class SignOnRefusedException extends Exception {
         WRONG_DEVICE(403),
         /** A required attribute was left out. */
         MISSING_CLAIM(403),
+        /** The realm is audited, and the response has no receipt of its log for this sign-on. */
+        UNRECORDED(403),
         /** Some equation failed. */
         INVALID_PROOF(403),
         /** After plain OIDC, the ID token does not meet one of the policy's conditions. */

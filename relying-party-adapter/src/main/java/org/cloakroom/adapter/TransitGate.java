@@ -51,7 +51,8 @@ public record TransitGate(Path folder) {
             return new SeatServer(metadata.realm(), service)
                     .login(
                             login,
-                            new SignOnVerifier(new Origin(service.origin()), metadata.keys(), Randomness.secure()),
+                            new SignOnVerifier(new Origin(service.origin()), metadata.keys(), Randomness.secure())
+                                    .following(metadata),
                             tokens,
                             now);
         } catch (UncheckedIOException e) {

@@ -108,7 +108,8 @@ public record Case(Evidence evidence, String reason, Instant filed, G1 siteKey, 
         SignOnRequest request = evidence.request();
         ListId listId = evidence.listId();
         SignOnVerifier verifier = new SignOnVerifier(site(), List.of(archived.key()), randomness)
-                .withCommittees(List.of(committee.listing()));
+                .withCommittees(List.of(committee.listing()))
+                .withAudit(request.audit());
         if (!request.lists().isEmpty()) {
             ListState pinned = request.lists().stream()
                     .filter(state -> state.id().equals(listId))

@@ -3,11 +3,13 @@ package org.cloakroom.core.credential;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.JsonObject;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.escrow.Listing;
+import org.cloakroom.core.receipt.AuditTerms;
 
 /** The claims of a realm's signed metadata. Signing and checking the JWT are left to a JOSE library. */
 public record Metadata(
@@ -19,13 +21,12 @@ public record Metadata(
         List<IssuerPublicKey> keys,
         boolean revocation,
         List<Listing> committees,
-        List<Service> services) {
+        List<Service> services,
+        Optional<AuditTerms> audit) {
     public static final String JWT_TYPE = "cloakroom-metadata+jwt";
     public static final String WELL_KNOWN_NAME = "cloakroom";
     /** Each further key would split the realm's users into smaller crowds. */
     public static final int MAX_KEYS = 2;
-
-    private static final long MAX_TIME = Instant.MAX.getEpochSecond();
 
     public Metadata {
         keys = List.copyOf(keys);
@@ -40,8 +41,8 @@ public record Metadata(
         RealmId realm = new RealmId(json.bytes("realm"));
         return new Metadata(
                 json.text("iss"),
-                Instant.ofEpochSecond(json.number("iat", 0, MAX_TIME)),
-                Instant.ofEpochSecond(json.number("exp", 0, MAX_TIME)),
+                json.time("iat"),
+                json.time("exp"),
                 json.text("name"),
                 json.text("wallet"),
                 json.objects("keys", MAX_KEYS).stream()
@@ -53,7 +54,8 @@ public record Metadata(
                         .toList(),
                 json.objects("services", Service.MAX_PER_REALM).stream()
                         .map(Service::fromJson)
-                        .toList());
+                        .toList(),
+                json.optionalObject("audit").map(AuditTerms::fromJson));
     }
 
     /** The key that signs new credentials. */
@@ -77,6 +79,7 @@ public record Metadata(
         claims.put("revocation", revocation);
         claims.put("committees", committees.stream().map(Listing::toJson).toList());
         claims.put("services", services.stream().map(Service::toJson).toList());
+        audit.ifPresent(terms -> claims.put("audit", terms.toJson()));
         claims.put("keys", keys.stream().map(Metadata::writeKey).toList());
         return claims;
     }

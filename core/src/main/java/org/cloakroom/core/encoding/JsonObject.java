@@ -1,7 +1,9 @@
 package org.cloakroom.core.encoding;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,19 @@ public final class JsonObject {
             }
         }
         throw new MalformedException("\"" + name + "\" is not a whole number from " + min + " to " + max);
+    }
+
+    /** Seconds from 1970. */
+    public Instant time(String name) {
+        return Instant.ofEpochSecond(number(name, 0, Instant.MAX.getEpochSecond()));
+    }
+
+    public JsonObject object(String name) {
+        return new JsonObject(as(Map.class, members.get(name), name));
+    }
+
+    public Optional<JsonObject> optionalObject(String name) {
+        return members.get(name) == null ? Optional.empty() : Optional.of(object(name));
     }
 
     public List<JsonObject> objects(String name, int maxCount) {

@@ -12,7 +12,7 @@ import org.cloakroom.core.proof.Witness;
 public record EscrowedTag(G1 committeeKey, G1 first, G1 second) {
     public static final Witness RANDOMNESS = new Witness("escrow randomness");
 
-    private static final G1 TAG_BASE = G1.hash("TAG-BASE", List.of()).fixedBase();
+    public static final G1 TAG_BASE = G1.hash("TAG-BASE", List.of()).fixedBase();
 
     /** T = h^γ */
     public static G1 tagOf(Scalar holder) {

@@ -20,7 +20,7 @@ import org.cloakroom.core.groups.Scalar;
 public record BitVector(Witness blinding, List<Witness> bits) {
     public static final int MAX_BITS = 64;
 
-    private static final G1 BLINDING_BASE = G1.hash("BLINDING-BASE", List.of()).fixedBase();
+    public static final G1 BLINDING_BASE = G1.hash("BLINDING-BASE", List.of()).fixedBase();
     private static final List<G1> BIT_BASES = IntStream.range(0, MAX_BITS)
             .mapToObj(i -> G1.hash("BIT-BASE", List.of(Bytes.u32(i))).fixedBase())
             .toList();

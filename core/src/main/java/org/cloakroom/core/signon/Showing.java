@@ -17,6 +17,7 @@ import org.cloakroom.core.predicate.Decomposition;
 import org.cloakroom.core.proof.Statement;
 import org.cloakroom.core.proof.Term;
 import org.cloakroom.core.proof.Witness;
+import org.cloakroom.core.receipt.Receipt;
 import org.cloakroom.core.revocation.NonRevocation;
 
 /** A rerandomised signature, with one commitment to its messages in both groups, and what is proved about them. */
@@ -29,6 +30,7 @@ public record Showing(
         Identity identity,
         Optional<NonRevocation> nonRevocation,
         Optional<EscrowedTag> escrowedTag,
+        Optional<Receipt> receipt,
         List<G1> predicateCommitments) {
     public static final Witness BLINDING = new Witness("blinding");
 
@@ -43,6 +45,7 @@ public record Showing(
                 Identity.read(in, request.terms()),
                 request.lists().isEmpty() ? Optional.empty() : Optional.of(NonRevocation.read(in)),
                 committeeKey.map(key -> EscrowedTag.read(in, key)),
+                request.audit().map(demand -> Receipt.read(in)),
                 in.repeat(request.terms().predicates().size(), G1::read));
     }
 
@@ -54,6 +57,7 @@ public record Showing(
         identity.writeTo(out, request.terms());
         nonRevocation.ifPresent(present -> present.writeTo(out));
         escrowedTag.ifPresent(present -> present.writeTo(out));
+        receipt.ifPresent(present -> present.writeTo(out));
         predicateCommitments.forEach(commitment -> out.fixed(commitment.encode()));
         return out;
     }
@@ -84,6 +88,7 @@ public record Showing(
         nonRevocation.ifPresent(present ->
                 present.addTo(statement, accumulated.orElseThrow(), Messages.witness(Messages.REVOCATION_HANDLE)));
         escrowedTag.ifPresent(present -> present.addTo(statement, Messages.witness(Messages.HOLDER)));
+        receipt.ifPresent(present -> present.addTo(statement, Messages.witness(Messages.HOLDER)));
         for (int i = 0; i < predicateCommitments.size(); i++) {
             Decomposition predicate = request.terms().predicates().get(i).over(key.schema());
             predicate.addTo(statement, i, predicateCommitments.get(i), disclosed.get(predicate.messageIndex()));

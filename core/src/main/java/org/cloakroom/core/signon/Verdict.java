@@ -14,11 +14,13 @@ public sealed interface Verdict {
         DECLINED,
         UNKNOWN_KEY,
         EXPIRED_CREDENTIAL,
-        /** A revocation has overtaken the request. A new one may succeed. */
+        /** A revocation, or a change of the audit terms, has overtaken the request. A new one may succeed. */
         OUTDATED,
         /** The site has no revocation list for the credential that is recent enough, or its committee is not listed. */
         UNAVAILABLE,
         MISSING_CLAIM,
+        /** The realm is audited, and its log has no recent record of this very sign-on. */
+        UNRECORDED,
         INVALID_PROOF
     }
 

@@ -36,6 +36,11 @@ public record Login(long t, List<G1> tokens, Optional<G1> seatCommitment, long l
         return Bytes.digest("cloakroom/v1/session", nonce.bytes());
     }
 
+    /** A wallet may choose the nonce, so an audit record also holds the first token, and serves for that login alone. */
+    public static Bytes recordedAs(Nonce nonce, G1 firstToken) {
+        return Bytes.digest("cloakroom/v1/audit/seat", nonce.bytes(), firstToken.encode());
+    }
+
     /** Reads what follows the service id. */
     static Login read(Decoder in, Service service) {
         long t = in.u64();

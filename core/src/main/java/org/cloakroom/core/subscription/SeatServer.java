@@ -76,6 +76,7 @@ public final class SeatServer {
                 request,
                 login.showing(),
                 now,
+                Login.recordedAs(nonce, login.tokens().get(0)),
                 statement -> tokens.addLogin(statement, login.t(), login.tokens(), login.seatCommitment()));
         if (!(verdict instanceof Verdict.Accepted accepted && hasPlan(accepted))) {
             return new Refused(

@@ -25,6 +25,7 @@ import org.cloakroom.core.proof.BitVector;
 import org.cloakroom.core.proof.Proof;
 import org.cloakroom.core.proof.Statement;
 import org.cloakroom.core.proof.Witness;
+import org.cloakroom.core.receipt.Receipt;
 import org.cloakroom.core.revocation.NonRevocation;
 import org.cloakroom.core.signon.Ask;
 import org.cloakroom.core.signon.Audience;
@@ -55,6 +56,7 @@ public final class TestProver {
     public Optional<NonRevocation> nonRevocation = Optional.empty();
 
     public Optional<EscrowedTag> escrowedTag;
+    public Optional<Receipt> receipt = Optional.empty();
     public final List<BitVector> bitVectors = new ArrayList<>();
 
     private final Randomness randomness;
@@ -104,6 +106,12 @@ public final class TestProver {
                         credential.messages().get(Messages.HOLDER),
                         Scalar.random(randomness)));
         request.terms().predicates().forEach(this::decompose);
+    }
+
+    public TestProver carrying(TestDeposit.Kept kept) {
+        receipt = Optional.of(kept.receipt());
+        witnesses.put(Receipt.TAG_BLINDING, kept.tagBlinding());
+        return this;
     }
 
     public void escrow(Scalar holder, Scalar e) {
@@ -201,6 +209,7 @@ public final class TestProver {
                 new Identity(pseudonym, device, move),
                 nonRevocation,
                 escrowedTag,
+                receipt,
                 commitments);
         Statement.Builder statement = showing.statement(request, key, audience, accumulated);
         more.accept(statement);

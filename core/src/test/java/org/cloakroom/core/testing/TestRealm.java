@@ -22,6 +22,7 @@ import org.cloakroom.core.credential.Service;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.receipt.AuditTerms;
 import org.cloakroom.core.revocation.Accumulator;
 import org.cloakroom.core.revocation.Entries;
 import org.cloakroom.core.revocation.RevocationList;
@@ -64,6 +65,7 @@ public final class TestRealm {
     public final Bytes seed;
     public final IssuerKey key;
     public final Randomness randomness;
+    public Optional<AuditTerms> audit = Optional.empty();
 
     public TestRealm(String name) {
         randomness = new SeededRandomness(name);
@@ -86,7 +88,8 @@ public final class TestRealm {
                 List.of(publicKey()),
                 true,
                 List.of(BOARD.committee().listing()),
-                SERVICES);
+                SERVICES,
+                audit);
     }
 
     /** The lists as published at {@code now}, with these credentials revoked. */

@@ -18,6 +18,7 @@ import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.proof.BitVector;
 import org.cloakroom.core.proof.Proof;
 import org.cloakroom.core.proof.Witness;
+import org.cloakroom.core.receipt.AuditDemand;
 import org.cloakroom.core.revocation.ListId;
 import org.cloakroom.core.revocation.ListState;
 import org.cloakroom.core.revocation.RevocationList;
@@ -36,6 +37,9 @@ public final class TestSubscriber {
     public Scalar seat;
 
     public List<Scalar> seatBits;
+
+    /** If set, the login's {@code cheat} must add the receipt. */
+    public Optional<AuditDemand> audit = Optional.empty();
 
     private final TestCredential credential;
 
@@ -109,7 +113,8 @@ public final class TestSubscriber {
                         new Origin(service.origin()),
                         nonce,
                         Login.terms(service, t),
-                        pinned),
+                        pinned,
+                        audit),
                 randomness);
         prover.witnesses.putAll(witnesses);
         cheat.accept(prover);

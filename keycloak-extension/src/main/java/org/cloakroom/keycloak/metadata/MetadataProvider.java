@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.cloakroom.core.credential.Metadata;
 import org.cloakroom.keycloak.escrow.Committees;
 import org.cloakroom.keycloak.realm.RealmIssuer;
@@ -52,7 +53,8 @@ final class MetadataProvider implements WellKnownProvider {
                 issuer.publishedKeys(),
                 issuer.revocation().enabled(),
                 new Committees(Transactions.beside(session), issuer.schema().realm()).listed(),
-                new Services(Transactions.beside(session), issuer).published());
+                new Services(Transactions.beside(session), issuer).published(),
+                Optional.empty());
         return new JWSBuilder()
                 .type(Metadata.JWT_TYPE)
                 .jsonContent(metadata.toClaims())
