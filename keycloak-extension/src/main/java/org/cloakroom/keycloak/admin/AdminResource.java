@@ -22,10 +22,13 @@ import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.keycloak.attributes.Entry;
 import org.cloakroom.keycloak.attributes.Reading;
 import org.cloakroom.keycloak.attributes.UserValues;
+import org.cloakroom.keycloak.audit.AuditAdminResource;
 import org.cloakroom.keycloak.bridge.BridgeCasesResource;
+import org.cloakroom.keycloak.escrow.Committees;
 import org.cloakroom.keycloak.escrow.EscrowAdminResource;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.provider.AdminCalls;
+import org.cloakroom.keycloak.realm.AuditSettings;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.realm.Timing;
 import org.cloakroom.keycloak.realm.WalletClient;
@@ -69,6 +72,7 @@ public final class AdminResource {
                     issuer.schema().attributes().stream()
                             .map(AdminResource::summary)
                             .toList());
+            issuer.audit().ifPresent(audit -> status.put("audit", summary(audit, issuer)));
         });
         status.put("findings", new RealmChecks(session).findings(enabled));
         return status;
@@ -139,6 +143,11 @@ public final class AdminResource {
         return new EscrowAdminResource(session, auth, adminEvent);
     }
 
+    @Path("audit")
+    public AuditAdminResource audit() {
+        return new AuditAdminResource(session, auth.adminAuth(), adminEvent);
+    }
+
     @Path("bridge/cases")
     public BridgeCasesResource bridgeCases() {
         return new BridgeCasesResource(session, auth, adminEvent);
@@ -152,6 +161,18 @@ public final class AdminResource {
         }
         auth.users().requireView(user);
         return user;
+    }
+
+    private Map<String, Object> summary(AuditSettings audit, RealmIssuer issuer) {
+        Map<String, Object> summary = new LinkedHashMap<>();
+        summary.put("log", audit.log().value());
+        summary.put("logKey", audit.logKey().encode().toBase64Url());
+        audit.auditors()
+                .flatMap(new Committees(Transactions.beside(session), issuer.realmId())::auditors)
+                .ifPresent(
+                        committee -> summary.put("auditors", committee.listing().toJson()));
+        issuer.tagRetention().ifPresent(retention -> summary.put("retention", retention.toSeconds()));
+        return summary;
     }
 
     private static Map<String, Object> summary(Attribute attribute) {

@@ -17,7 +17,8 @@ record EscrowChecks(KeycloakSession session) {
         Transactions transactions = Transactions.beside(session);
         RealmModel realm = session.getContext().getRealm();
         List<Finding> findings = new ArrayList<>();
-        if (new Committees(transactions, issuer.schema().realm()).all().isEmpty()) {
+        if (new Committees(transactions, issuer.schema().realm())
+                .all().stream().allMatch(Committees.Approved::auditors)) {
             return findings;
         }
         if (!realm.isAdminEventsEnabled()) {

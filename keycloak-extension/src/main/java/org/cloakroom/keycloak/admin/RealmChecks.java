@@ -44,6 +44,7 @@ final class RealmChecks {
         findings.addAll(new RevocationChecks(session).findings(enabled.get()));
         checkServices(enabled.get());
         findings.addAll(new EscrowChecks(session).findings(enabled.get()));
+        findings.addAll(new AuditChecks(session).findings(enabled.get()));
         findings.addAll(new AttributeChecks(session).findings(enabled.get().configuredEntries()));
         return findings;
     }

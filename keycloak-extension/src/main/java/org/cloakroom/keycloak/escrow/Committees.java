@@ -28,6 +28,7 @@ public final class Committees {
      * The latest edition of one committee. Its listing stands beside it, because decoding checks every endorsement.
      *
      * @param withdrawn it takes no new sign-ons, and still opens the cases of earlier ones
+     * @param auditors it opens audit records, and no site can demand it for escrow. This never changes.
      */
     public record Approved(
             String key,
@@ -37,8 +38,9 @@ public final class Committees {
             int threshold,
             List<String> members,
             boolean withdrawn,
+            boolean auditors,
             String endorsed) {
-        Listing listing() {
+        public Listing listing() {
             return new Listing(G1.decode(Bytes.fromBase64Url(key)), name, threshold, members);
         }
 
@@ -61,11 +63,13 @@ public final class Committees {
                     "members",
                     members,
                     "withdrawn",
-                    withdrawn);
+                    withdrawn,
+                    "auditors",
+                    auditors);
         }
 
         private Approved asWithdrawn() {
-            return new Approved(key, id, name, edition, threshold, members, true, endorsed);
+            return new Approved(key, id, name, edition, threshold, members, true, auditors, endorsed);
         }
     }
 
@@ -82,11 +86,21 @@ public final class Committees {
         return records.read(TYPE).map(Stored::committees).orElse(List.of());
     }
 
+    /** Those that sites may demand for escrow. */
     public List<Listing> listed() {
         return all().stream()
-                .filter(approved -> !approved.withdrawn())
+                .filter(approved -> !approved.withdrawn() && !approved.auditors())
                 .map(Approved::listing)
                 .toList();
+    }
+
+    /** By key it also finds a withdrawn one, so that a withdrawal that races the settings cannot take the auditors away. */
+    public Optional<Approved> auditors(String nameOrKey) {
+        return all().stream()
+                .filter(Approved::auditors)
+                .filter(one -> one.key().equals(nameOrKey)
+                        || (!one.withdrawn() && one.listing().isMeantBy(nameOrKey)))
+                .findFirst();
     }
 
     Optional<Approved> withKey(Bytes key) {
@@ -100,8 +114,8 @@ public final class Committees {
         return new StoredSecret(records, "cloakroom-opening-key").get();
     }
 
-    /** Adds a committee, or replaces an earlier edition of it. */
-    Approved approve(EndorsedCommittee endorsed) {
+    /** Adds a committee, or replaces an earlier edition of it, whose purpose it keeps. */
+    Approved approve(EndorsedCommittee endorsed, boolean asAuditors) {
         Committee committee = endorsed.committee();
         Listing listing = committee.listing();
         Approved next = new Approved(
@@ -112,6 +126,10 @@ public final class Committees {
                 listing.threshold(),
                 listing.members(),
                 false,
+                asAuditors
+                        || withKey(committee.key().encode())
+                                .filter(Approved::auditors)
+                                .isPresent(),
                 endorsed.encode().toBase64Url());
         records.update(TYPE, new Stored(List.of()), stored -> new Stored(with(stored.committees(), next)));
         return next;
@@ -133,6 +151,9 @@ public final class Committees {
             after.add(next);
         } else {
             Approved present = after.set(place, next);
+            MalformedException.unless(
+                    next.auditors() == present.auditors(),
+                    "this committee serves escrow; auditors need a committee with a key of its own, which may have the same members");
             // Going back would make the shares of members who have left count again.
             MalformedException.unless(
                     next.edition() > present.edition() || next.id().equals(present.id()),

@@ -24,6 +24,8 @@ import org.cloakroom.core.encoding.Fingerprint;
 import org.cloakroom.core.encoding.JsonObject;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.keycloak.provider.AdminCalls;
+import org.cloakroom.keycloak.realm.AdminRole;
+import org.cloakroom.keycloak.realm.AuditSettings;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.revocation.Directory;
 import org.cloakroom.keycloak.storage.Transactions;
@@ -58,6 +60,16 @@ public final class EscrowAdminResource {
     @POST
     @Path("committees")
     public Map<String, Object> approve(InputStream body) {
+        return approve(body, false);
+    }
+
+    @POST
+    @Path("auditors")
+    public Map<String, Object> approveAuditors(InputStream body) {
+        return approve(body, true);
+    }
+
+    private Map<String, Object> approve(InputStream body, boolean asAuditors) {
         auth.realm().requireManageRealm();
         return AdminCalls.withJson(body, request -> {
             EndorsedCommittee endorsed =
@@ -67,8 +79,9 @@ public final class EscrowAdminResource {
                     endorsed.committee().issuer().equals(RealmIssuer.url(session)),
                     "the committee serves %s, and this realm is %s"
                             .formatted(endorsed.committee().issuer(), RealmIssuer.url(session)));
-            Committees.Approved approved = committees().approve(endorsed);
-            UnmaskRole.create(session);
+            Committees.Approved approved = committees().approve(endorsed, asAuditors);
+            (approved.auditors() ? AdminRole.AUDIT : AdminRole.UNMASK)
+                    .createIn(session.getContext().getRealm());
             report(OperationType.CREATE, approved);
             return approved.summary();
         });
@@ -82,6 +95,15 @@ public final class EscrowAdminResource {
                 .filter(one -> one.key().equals(key))
                 .findFirst()
                 .orElseThrow(() -> ErrorResponse.error("the realm has no such committee", Response.Status.NOT_FOUND));
+        if (AdminCalls.issuer(session)
+                .audit()
+                .flatMap(AuditSettings::auditors)
+                .filter(key::equals)
+                .isPresent()) {
+            throw ErrorResponse.error(
+                    "these are the realm's auditors; first name others in its settings, or none",
+                    Response.Status.CONFLICT);
+        }
         committees().withdraw(key);
         report(OperationType.DELETE, approved);
     }
@@ -90,9 +112,7 @@ public final class EscrowAdminResource {
     @Path("openings")
     public Response open(InputStream body) {
         RealmModel realm = session.getContext().getRealm();
-        if (!UnmaskRole.isHeldBy(auth.adminAuth(), realm)) {
-            throw ErrorResponse.error("opening a case takes the role " + UnmaskRole.NAME, Response.Status.FORBIDDEN);
-        }
+        AdminRole.UNMASK.requireOf(auth.adminAuth(), realm);
         if (!realm.isAdminEventsEnabled()) {
             throw ErrorResponse.error(
                     "the realm must save admin events, so that the opening is on record", Response.Status.CONFLICT);

@@ -46,6 +46,7 @@ final class Unmasking {
         Committees committees = new Committees(transactions, realm);
         committee = committees
                 .withKey(filed.evidence().demand().committeeKey())
+                .filter(approved -> !approved.auditors())
                 .orElseThrow(() -> new MalformedException("the realm has not approved the sign-on's committee"))
                 .committee();
         Archived archived = new Archive(transactions, realm)
@@ -81,16 +82,9 @@ final class Unmasking {
 
     private User userWith(G1 tag) {
         Tags tags = new Tags(transactions, realm);
-        Tags.Tagged tagged =
-                tags.find(tag).orElseThrow(() -> new MalformedException("the realm no longer knows whose tag this is"));
-        return new Directory()
-                .find(session, tagged.user())
-                // The id of a user who is not imported is their name, which may have passed to somebody else.
-                .filter(user -> tags.isTagOf(user, tag))
-                // A re-import from LDAP gives the same person a new id.
-                .or(() -> Optional.ofNullable(session.users()
-                                .getUserByUsername(session.getContext().getRealm(), tagged.username()))
-                        .filter(namesake -> tags.isTagOf(namesake, tag)))
+        Tags.Tagged tagged = tags.find(tag.encode())
+                .orElseThrow(() -> new MalformedException("the realm no longer knows whose tag this is"));
+        return tags.userNow(session, new Directory(), tagged)
                 .map(user -> new User(user.getId(), user.getUsername(), true))
                 .orElseGet(() -> new User(tagged.user(), tagged.username(), false));
     }

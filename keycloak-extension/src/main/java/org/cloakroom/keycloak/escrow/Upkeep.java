@@ -1,5 +1,6 @@
 package org.cloakroom.keycloak.escrow;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -23,12 +24,12 @@ import org.keycloak.models.UserModel;
 public record Upkeep(Transactions transactions) {
     private static final System.Logger LOG = System.getLogger(Upkeep.class.getName());
 
-    private record Realm(RealmId id, EscrowSettings settings) {}
+    private record Realm(RealmId id, EscrowSettings settings, Optional<Duration> tagRetention) {}
 
     public void run() {
         transactions
                 .call(session -> RealmIssuer.of(session)
-                        .map(issuer -> new Realm(issuer.schema().realm(), issuer.escrow())))
+                        .map(issuer -> new Realm(issuer.schema().realm(), issuer.escrow(), issuer.tagRetention())))
                 .ifPresent(this::run);
     }
 
@@ -43,7 +44,7 @@ public record Upkeep(Transactions transactions) {
         Instant cutOff = now.minus(realm.settings().retention());
         openings.forgetBefore(cutOff);
         new Archive(transactions, realm.id()).forgetExpiredBefore(cutOff);
-        new Tags(transactions, realm.id()).forgetExpiredBefore(cutOff);
+        realm.tagRetention().map(now::minus).ifPresent(new Tags(transactions, realm.id())::forgetExpiredBefore);
     }
 
     /** The site's reason is left out: it is a stranger's text, and would go out in the realm's name. */

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.cloakroom.keycloak.devices.DeviceMirrors;
 import org.cloakroom.keycloak.devices.DeviceNames;
 import org.cloakroom.keycloak.holders.Device;
+import org.cloakroom.keycloak.holders.HolderHistory;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.revocation.DeviceRemoval;
@@ -35,7 +36,7 @@ public final class DevicesResource {
         return Bodies.withJson(body, request -> {
             String id = request.text("id");
             List<Device> removed = new DeviceRemoval(session, Transactions.beside(session), Set.of(caller.sessionId()))
-                    .remove(store, device -> device.id().equals(id));
+                    .remove(store, device -> device.id().equals(id), HolderHistory.Actor.USER);
             if (removed.isEmpty()) {
                 throw unknownDevice();
             }

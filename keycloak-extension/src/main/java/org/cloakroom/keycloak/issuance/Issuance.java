@@ -21,6 +21,7 @@ import org.cloakroom.keycloak.escrow.Archive;
 import org.cloakroom.keycloak.escrow.Tags;
 import org.cloakroom.keycloak.holders.Device;
 import org.cloakroom.keycloak.holders.Holder;
+import org.cloakroom.keycloak.holders.HolderHistory;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.holders.ListName;
 import org.cloakroom.keycloak.realm.RealmIssuer;
@@ -78,9 +79,11 @@ final class Issuance {
                     issuer.valuesOf(userAsOfNow()),
                     Scalar.random(RANDOMNESS),
                     now);
-            keepForEscrow(key.publicKey(), identifier, period.expiryWhenIssuedAt(now));
+            keepForOpenings(key.publicKey(), identifier, period.expiryWhenIssuedAt(now));
             Change<Holder> change = store.update(holder -> rule.apply(admission, holder));
             follow(change, admission.deviceId());
+            HolderHistory.of(session, Transactions.beside(session), HolderHistory.Actor.USER)
+                    .issued(change, admission.deviceId());
 
             Pin pin = change.after().pinned().orElseThrow().pin();
             Scalar handle = Scalar.decode(Bytes.fromBase64Url(
@@ -94,7 +97,7 @@ final class Issuance {
         }
     }
 
-    private void keepForEscrow(IssuerPublicKey key, Scalar identifier, Instant expiry) {
+    private void keepForOpenings(IssuerPublicKey key, Scalar identifier, Instant expiry) {
         Transactions transactions = Transactions.beside(session);
         new Archive(transactions, key.schema().realm()).keep(key, expiry);
         new Tags(transactions, key.schema().realm()).note(identifier, caller.user(), expiry);

@@ -6,17 +6,15 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.cloakroom.core.credential.Metadata;
+import org.cloakroom.keycloak.audit.Terms;
 import org.cloakroom.keycloak.escrow.Committees;
+import org.cloakroom.keycloak.provider.RealmJwt;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.realm.WalletClient;
 import org.cloakroom.keycloak.storage.Transactions;
 import org.cloakroom.keycloak.subscription.Services;
 import org.keycloak.common.util.Time;
-import org.keycloak.crypto.Algorithm;
-import org.keycloak.crypto.SignatureProvider;
-import org.keycloak.jose.jws.JWSBuilder;
 import org.keycloak.models.KeycloakSession;
 import org.keycloak.models.RealmModel;
 import org.keycloak.services.cors.Cors;
@@ -54,12 +52,8 @@ final class MetadataProvider implements WellKnownProvider {
                 issuer.revocation().enabled(),
                 new Committees(Transactions.beside(session), issuer.schema().realm()).listed(),
                 new Services(Transactions.beside(session), issuer).published(),
-                Optional.empty());
-        return new JWSBuilder()
-                .type(Metadata.JWT_TYPE)
-                .jsonContent(metadata.toClaims())
-                .sign(session.getProvider(SignatureProvider.class, Algorithm.RS256)
-                        .signer());
+                Terms.of(Transactions.beside(session), issuer));
+        return RealmJwt.sign(session, Metadata.JWT_TYPE, metadata.toClaims());
     }
 
     @Override

@@ -6,6 +6,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.crypto.spec.SecretKeySpec;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.keycloak.escrow.Committees;
+import org.cloakroom.keycloak.storage.Transactions;
 import org.keycloak.common.util.Time;
 import org.keycloak.component.ComponentModel;
 import org.keycloak.component.ComponentValidationException;
@@ -56,6 +58,7 @@ public final class CloakroomKeyProviderFactory implements KeyProviderFactory<Key
             settings.generateMissingSeed();
             RealmIds.settle(session, realm, settings);
             settings.validate();
+            settleAuditors(session, realm, settings);
             settings.reschedule(settings.keyChanges(), Instant.ofEpochMilli(Time.currentTimeMillis()));
         } catch (MalformedException e) {
             // The text goes in as a parameter, because Keycloak reads the message itself as a format pattern.
@@ -66,6 +69,9 @@ public final class CloakroomKeyProviderFactory implements KeyProviderFactory<Key
     @Override
     public void onCreate(KeycloakSession session, RealmModel realm, ComponentModel model) {
         WalletClient.configure(realm);
+        if (AuditSettings.in(new Settings(model)).isPresent()) {
+            AdminRole.AUDIT.createIn(realm);
+        }
         DeviceFlow.update(session, realm, Settings.activeIn(realm).isPresent());
     }
 
@@ -83,6 +89,25 @@ public final class CloakroomKeyProviderFactory implements KeyProviderFactory<Key
         RenewalRegistration.update(realm, staysOn);
         DeviceFlow.update(session, realm, staysOn);
         session.getKeycloakSessionFactory().publish(new CloakroomRemoved(session, realm.getId()));
+    }
+
+    /** Saves the committee's key in place of its name, which a later edition may change. */
+    private static void settleAuditors(KeycloakSession session, RealmModel realm, Settings settings) {
+        AuditSettings.in(settings).flatMap(AuditSettings::auditors).ifPresent(nameOrKey -> {
+            if (!RealmIssuer.hasProvider(realm)) {
+                // As in an import, which brings the committees after the settings.
+                MalformedException.unless(
+                        nameOrKey.matches("[\\w-]{64}"),
+                        "save this provider first, then approve the auditors, then name them");
+                return;
+            }
+            Committees.Approved committee = new Committees(
+                            new Transactions(session.getKeycloakSessionFactory(), realm.getId()), settings.realmId())
+                    .auditors(nameOrKey)
+                    .orElseThrow(() -> new MalformedException("the realm has approved no committee of auditors called "
+                            + nameOrKey + "; see \"cloakroom realm committee approve --auditors\""));
+            settings.model().put(AuditSettings.AUDITORS.getName(), committee.key());
+        });
     }
 
     /** A second one would replace the key unannounced, whenever a script that enables Cloakroom runs again. */

@@ -1,6 +1,8 @@
 package org.cloakroom.keycloak.realm;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +59,14 @@ public final class RealmIssuer {
     /** Empty if Cloakroom is not enabled. */
     public static Optional<RevocationSettings> revocationIn(RealmModel realm) {
         return active(realm).map(RevocationSettings::in);
+    }
+
+    /** Also while Cloakroom is switched off, because its credentials come back with it. */
+    public static boolean isAudited(RealmModel realm) {
+        return Settings.allOf(realm)
+                .flatMap(settings -> AuditSettings.in(settings).stream())
+                .findAny()
+                .isPresent();
     }
 
     /** Whether a change to groups or roles can change a certified value. */
@@ -116,6 +126,19 @@ public final class RealmIssuer {
 
     public EscrowSettings escrow() {
         return EscrowSettings.in(settings);
+    }
+
+    /** Empty unless the realm is audited. */
+    public Optional<AuditSettings> audit() {
+        return AuditSettings.in(settings);
+    }
+
+    /** How long a tag outlasts its user's last credential, or empty if for ever. Cases and records both need it. */
+    public Optional<Duration> tagRetention() {
+        Duration forCases = escrow().retention();
+        return AuditSettings.retentionIn(settings)
+                .map(forRecords -> Collections.max(List.of(forCases, forRecords)))
+                .or(() -> audit().isPresent() ? Optional.empty() : Optional.of(forCases));
     }
 
     /** The user's values in the order of {@link #schema}. Raises an event if any is absent. */

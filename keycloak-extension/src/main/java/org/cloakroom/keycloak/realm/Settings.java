@@ -77,6 +77,10 @@ record Settings(ComponentModel model) {
             ServiceRow.PROPERTY,
             EscrowSettings.RETENTION,
             EscrowSettings.NOTICE_DELAY,
+            AuditSettings.LOG,
+            AuditSettings.LOG_KEY,
+            AuditSettings.AUDITORS,
+            AuditSettings.RETENTION,
             HostedWallet.PROPERTY,
             new ProviderConfigProperty(
                     REALM_ID,
@@ -115,6 +119,8 @@ record Settings(ComponentModel model) {
         keyChanges();
         RevocationSettings.in(this);
         EscrowSettings.in(this);
+        AuditSettings.in(this);
+        AuditSettings.retentionIn(this);
         HostedWallet.in(this);
         configured().schema(realmId(), Entry::attribute);
     }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.cloakroom.keycloak.holders.Device;
 import org.cloakroom.keycloak.holders.Holder;
+import org.cloakroom.keycloak.holders.HolderHistory;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.storage.Afterwards;
 import org.cloakroom.keycloak.storage.Change;
@@ -25,10 +26,11 @@ import org.keycloak.services.managers.AuthenticationManager;
  */
 public record DeviceRemoval(KeycloakSession request, Transactions transactions, Set<String> sparedSessions) {
     /** Revokes their credentials, ends their sessions, and returns the devices that were there. */
-    public List<Device> remove(HolderStore store, Predicate<Device> leaving) {
+    public List<Device> remove(HolderStore store, Predicate<Device> leaving, HolderHistory.Actor by) {
         Change<Holder> change = store.update(holder -> holder.withoutDevices(leaving));
         List<Device> removed =
                 change.before().devices().stream().filter(leaving).toList();
+        HolderHistory.of(request, transactions, by).revoked(change, HolderHistory.Cause.DEVICE_REMOVED);
         endSessions(removed);
         new RevokedHandles(transactions).append(change.after().revokedCredentials());
         return removed;

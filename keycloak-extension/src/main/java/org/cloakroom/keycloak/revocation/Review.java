@@ -14,9 +14,13 @@ import org.cloakroom.keycloak.attributes.Entry;
 import org.cloakroom.keycloak.attributes.UserValues;
 import org.cloakroom.keycloak.devices.DeviceMirrors;
 import org.cloakroom.keycloak.holders.Holder;
+import org.cloakroom.keycloak.holders.HolderHistory;
+import org.cloakroom.keycloak.holders.HolderHistory.Actor;
+import org.cloakroom.keycloak.holders.HolderHistory.Cause;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.holders.Issued;
 import org.cloakroom.keycloak.realm.RealmIssuer;
+import org.cloakroom.keycloak.storage.Change;
 import org.cloakroom.keycloak.storage.Transactions;
 import org.keycloak.common.util.Time;
 import org.keycloak.models.KeycloakSession;
@@ -35,8 +39,8 @@ public final class Review {
     private final Transactions transactions;
     private final Directory directory = new Directory();
 
-    private record Findings(Set<String> outdatedHandles, boolean userIsGone, boolean mirrorsAreStale) {
-        static final Findings NONE = new Findings(Set.of(), false, false);
+    private record Findings(Set<String> outdatedHandles, Cause cause, boolean mirrorsAreStale) {
+        static final Findings NONE = new Findings(Set.of(), Cause.VALUES_CHANGED, false);
     }
 
     public Review(Transactions transactions) {
@@ -71,12 +75,16 @@ public final class Review {
             Holder corrected = holder.withoutExpired(now)
                     .revoking(issued -> findings.outdatedHandles().contains(issued.handle()));
             // Until then an import may bring the user back. After that, their devices' names have no reason to stay.
-            boolean isOver = findings.userIsGone() && corrected.credentials().isEmpty();
+            boolean isOver = findings.cause() == Cause.USER_DELETED
+                    && corrected.credentials().isEmpty();
             return isOver ? corrected.withoutDevices(device -> true) : corrected;
         };
-        Holder reviewed = correction.apply(seen).equals(seen)
-                ? seen
-                : store.update(correction).after();
+        Holder reviewed = seen;
+        if (!correction.apply(seen).equals(seen)) {
+            Change<Holder> change = store.update(correction);
+            new HolderHistory(transactions, Actor.REALM, null).revoked(change, findings.cause());
+            reviewed = change.after();
+        }
         if (findings.mirrorsAreStale()) {
             DeviceMirrors.update(store);
         }
@@ -96,7 +104,8 @@ public final class Review {
                                 .filter(issued -> !issued.revoked() && isOutdated.test(issued))
                                 .map(Issued::handle)
                                 .collect(Collectors.toSet()),
-                        user.isEmpty(),
+                        user.map(found -> found.isEnabled() ? Cause.VALUES_CHANGED : Cause.USER_DISABLED)
+                                .orElse(Cause.USER_DELETED),
                         user.isPresent() && !DeviceMirrors.areCurrent(user.get(), holder.devices()));
             });
         } catch (Directory.UnreachableException e) {

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.cloakroom.keycloak.devices.DeviceMirrors;
 import org.cloakroom.keycloak.escrow.Tags;
 import org.cloakroom.keycloak.holders.Device;
+import org.cloakroom.keycloak.holders.HolderHistory.Actor;
 import org.cloakroom.keycloak.holders.HolderStore;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.storage.Afterwards;
@@ -68,7 +69,7 @@ final class Triggers implements EventListenerProvider {
         Matcher user = USER.matcher(path);
         if (credential.matches()) {
             // Deleting is all that can be done at this path.
-            removeDevice(realm, credential.group(1), credential.group(2), sessionOfToken());
+            removeDevice(realm, credential.group(1), credential.group(2), sessionOfToken(), Actor.ADMIN);
         } else if (user.matches()) {
             review(realm, user.group(1));
         } else if (CHANGES_ANYTHING.matcher(type).matches()
@@ -95,7 +96,7 @@ final class Triggers implements EventListenerProvider {
             // During a login, the session's id is only there as the code's.
             Set<String> callers =
                     details.containsKey(Details.CODE_ID) ? Set.of(details.get(Details.CODE_ID)) : sessionOfToken();
-            removeDevice(realm, event.getUserId(), credentialId, callers);
+            removeDevice(realm, event.getUserId(), credentialId, callers, Actor.USER);
         }
     }
 
@@ -106,14 +107,15 @@ final class Triggers implements EventListenerProvider {
     }
 
     /** Before the mirror's deletion commits, because nothing would remember it after a crash. */
-    private void removeDevice(RealmModel realm, String userId, String credentialId, Set<String> sparedSessions) {
+    private void removeDevice(
+            RealmModel realm, String userId, String credentialId, Set<String> sparedSessions, Actor by) {
         Predicate<Device> isMirrored =
                 device -> DeviceMirrors.idOf(userId, device).equals(credentialId);
         try {
             storeOf(realm, userId)
                     .filter(store -> store.read().devices().stream().anyMatch(isMirrored))
-                    .ifPresent(store ->
-                            new DeviceRemoval(session, transactions(realm), sparedSessions).remove(store, isMirrored));
+                    .ifPresent(store -> new DeviceRemoval(session, transactions(realm), sparedSessions)
+                            .remove(store, isMirrored, by));
         } catch (RuntimeException e) {
             // Keycloak only logs a listener's failure, and the console must not show a working device as gone.
             session.getTransactionManager().setRollbackOnly();

@@ -6,12 +6,14 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -69,6 +71,31 @@ public record Records(Transactions transactions, String ownerId) {
                 .stream()
                 .map(ownerId -> new Records(transactions, ownerId))
                 .toList();
+    }
+
+    /** Reads all the realm's records of that type, a page at a time, and returns those that are wanted. */
+    public static <T> List<T> search(Transactions transactions, RecordType<T> type, Predicate<T> wanted) {
+        List<T> found = new ArrayList<>();
+        List<FederatedUserCredentialEntity> rows = rowsAfter(transactions, type, "0");
+        while (!rows.isEmpty()) {
+            rows.stream().map(type::read).filter(wanted).forEach(found::add);
+            rows = rowsAfter(transactions, type, rows.get(rows.size() - 1).getId());
+        }
+        return found;
+    }
+
+    private static List<FederatedUserCredentialEntity> rowsAfter(
+            Transactions transactions, RecordType<?> type, String id) {
+        String query = "select r from FederatedUserCredentialEntity r"
+                + " where r.realmId = :realm and r.type = :type and r.id > :after order by r.id";
+        return inDatabase(
+                transactions,
+                database -> database.createQuery(query, FederatedUserCredentialEntity.class)
+                        .setParameter("realm", transactions.realmId())
+                        .setParameter("type", type.name())
+                        .setParameter("after", id)
+                        .setMaxResults(PAGE)
+                        .getResultList());
     }
 
     /** Every realm that has a record of that type, whatever its settings are now. */

@@ -1,9 +1,11 @@
 package org.cloakroom.it.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.cloakroom.cli.demo.DemoRealm;
 import org.cloakroom.cli.keycloak.AdminClient;
@@ -76,9 +78,19 @@ public final class LiveRealm {
 
     /** Changes one setting of the key provider, as the admin console would. */
     public void configure(String setting, String... values) {
+        change(config -> config.putPOJO(setting, values));
+    }
+
+    /** Changes several in one step. */
+    public void configure(Map<String, String> settings) {
+        change(config ->
+                settings.forEach((setting, value) -> config.putArray(setting).add(value)));
+    }
+
+    private void change(Consumer<ObjectNode> edit) {
         JsonNode provider =
                 admin().get("/" + name + "/components?name=cloakroom").required(0);
-        provider.withObjectProperty("config").putPOJO(setting, values);
+        edit.accept(provider.withObjectProperty("config"));
         admin().put("/" + name + "/components/" + provider.required("id").asText(), provider);
     }
 
