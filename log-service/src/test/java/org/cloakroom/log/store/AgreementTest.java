@@ -1,12 +1,14 @@
 package org.cloakroom.log.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.cloakroom.log.store.SimulatedCluster.FAIR;
 import static org.cloakroom.log.store.SimulatedCluster.lost;
 import static org.cloakroom.log.store.StoreContract.ONE;
 import static org.cloakroom.log.store.StoreContract.TWO;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +76,43 @@ class AgreementTest {
         cluster.restart(1);
 
         assertThat(cluster.acceptor(1).accept(KEY, late).granted()).isEmpty();
+    }
+
+    @Test
+    void aNodeWithANewDiskKeepsThePromisesOfItsOldOne() throws InterruptedException {
+        Ballot promised = new Ballot(9, 1);
+        cluster.acceptor(1).prepare(KEY, promised);
+        cluster.acceptor(2).prepare(KEY, promised);
+
+        rebuild(2);
+
+        Register late = Register.EMPTY.at(new Ballot(8, 1));
+        assertThat(cluster.acceptor(2).accept(KEY, late).granted()).isEmpty();
+    }
+
+    @Test
+    void aVoteOfALostDiskDoesNotCountOnceTheNewOneVotes() {
+        cluster.patience = Duration.ofSeconds(1);
+        cluster.restart(1);
+        // Node 2 accepts and is replaced. Its answer and node 1's own vote are held up meanwhile, and node 3 gets
+        // nothing.
+        cluster.weather = (from, to, call, delivery) -> {
+            if (from == 1 && to == 3) {
+                throw lost();
+            }
+            Object answer = delivery.get();
+            if (call.equals("accept")) {
+                assertThatNoException().isThrownBy(() -> rebuild(2));
+            }
+            return answer;
+        };
+        Register proposal = Register.EMPTY.after(Ballot.NONE, Optional.of(ONE)).at(new Ballot(9, 1));
+        Quorum quorum = cluster.quorum(1);
+
+        assertThatThrownBy(() ->
+                        quorum.ask(peer -> peer.equals(cluster.acceptor(1)) ? Ballot.NONE : peer.accept(KEY, proposal)))
+                .isInstanceOf(StoreUnavailableException.class);
+        assertThat(cluster.acceptor(2).read(KEY).value()).isEmpty();
     }
 
     @Test
@@ -162,6 +201,13 @@ class AgreementTest {
 
     private boolean write(int node, long version, Bytes value) {
         return cluster.proposer(node).write(KEY, current -> current.version() == version, Optional.of(value));
+    }
+
+    private void rebuild(int node) throws InterruptedException {
+        cluster.patience = Duration.ofSeconds(1);
+        cluster.replaceDisk(node);
+        Quorum quorum = cluster.quorum(node);
+        new CatchUp(cluster.acceptor(node), quorum, cluster.proposer(node), new Census(quorum, 4)).rebuild();
     }
 
     private void without(int node) {

@@ -22,6 +22,8 @@ final class SimulatedCluster {
     static final Weather FAIR = (from, to, call, delivery) -> delivery.get();
 
     volatile Weather weather = FAIR;
+    /** Counts from a node's next restart. */
+    Duration patience = Duration.ofSeconds(20);
 
     private final int size;
     private final Executor executor;
@@ -55,6 +57,11 @@ final class SimulatedCluster {
         return proposers.get(node);
     }
 
+    void replaceDisk(int node) {
+        disks.remove(node).close();
+        restart(node);
+    }
+
     /** The node forgets all that is not on its disk. */
     void restart(int node) {
         MemoryDisk disk = disks.compute(node, (same, old) -> old == null ? new MemoryDisk() : old.handOver());
@@ -64,7 +71,7 @@ final class SimulatedCluster {
                 .filter(to -> to != node)
                 .mapToObj(to -> new Route(node, to))
                 .toList();
-        Quorum quorum = new Quorum(acceptor, others, Duration.ofSeconds(20));
+        Quorum quorum = new Quorum(acceptor, others, patience);
         acceptors.put(node, acceptor);
         quorums.put(node, quorum);
         proposers.put(node, new Proposer(acceptor, quorum));
