@@ -41,6 +41,17 @@
       <groupId>org.cloakroom</groupId>
       <artifactId>core</artifactId>
     </dependency>
+    <!-- Only for fetching and checking what an audited realm publishes. -->
+    <dependency>
+      <groupId>org.cloakroom</groupId>
+      <artifactId>relying-party-adapter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>

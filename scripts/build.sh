@@ -80,7 +80,7 @@ build_cli() {
 }
 
 build_log() {
-  when_changed log "pom.xml core log-service themes/wallet/styles" "$LOG_JAR" \
+  when_changed log "pom.xml core relying-party-adapter log-service themes/wallet/styles" "$LOG_JAR" \
     step "Building the login log" maven -DskipBindings -pl log-service -am -DskipTests package
 }
 

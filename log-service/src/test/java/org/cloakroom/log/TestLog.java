@@ -33,6 +33,7 @@ import org.cloakroom.log.api.Api;
 import org.cloakroom.log.api.Json;
 import org.cloakroom.log.api.Problem;
 import org.cloakroom.log.api.Route;
+import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Rules;
 import org.cloakroom.log.state.Storage;
@@ -50,8 +51,8 @@ final class TestLog {
     static final String ORIGIN = "https://log.example";
     static final String BANK = "bank.example";
     static final Duration OBJECTION_PERIOD = Duration.ofDays(3);
-    static final Rules.Quotas ROOMY = new Rules.Quotas(16, 8, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2);
-    static final Rules.Quotas TIGHT = new Rules.Quotas(2, 2, 6000, 4000, 4, 300, 6, 2, 1);
+    static final Rules.Quotas ROOMY = new Rules.Quotas(16, 8, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2, 300);
+    static final Rules.Quotas TIGHT = new Rules.Quotas(2, 2, 6000, 4000, 4, 300, 6, 2, 1, 2);
 
     private static final ECKey ISSUER_KEY = newIssuerKey();
     private static final AtomicInteger USERS = new AtomicInteger();
@@ -159,7 +160,7 @@ final class TestLog {
     private Api apiOn(Storage on) {
         IdTokens tokens =
                 new IdTokens(ISSUER, CLIENT, new ImmutableJWKSet<>(new JWKSet(ISSUER_KEY.toPublicJWK())), clock);
-        return new Api(on, rules, tokens, URI.create(ORIGIN), SimulatedDevice.RANDOM);
+        return new Api(on, rules, tokens, new Realms(on, List.of()), URI.create(ORIGIN), SimulatedDevice.RANDOM);
     }
 
     private static Reply answer(Api api, Call call) {

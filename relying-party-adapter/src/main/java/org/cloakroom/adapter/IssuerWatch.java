@@ -19,6 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.cloakroom.adapter.SignOnRefusedException.Reason;
+import org.cloakroom.adapter.published.HeldLists;
+import org.cloakroom.adapter.published.SignedMetadata;
 import org.cloakroom.core.credential.Attribute;
 import org.cloakroom.core.credential.IssuerPublicKey;
 import org.cloakroom.core.credential.KeyId;

@@ -32,6 +32,7 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import org.cloakroom.adapter.SignOnRefusedException.Reason;
+import org.cloakroom.adapter.published.SignedMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The standard code flow with PKCE. No other class uses the OIDC library, so a site without a client id never loads it. */

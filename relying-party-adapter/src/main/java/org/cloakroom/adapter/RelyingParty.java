@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.cloakroom.adapter.published.SignedMetadata;
 import org.cloakroom.core.cases.Case;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.revocation.ListHead;

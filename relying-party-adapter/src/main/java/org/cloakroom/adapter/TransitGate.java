@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.ParseException;
 import java.time.Instant;
+import org.cloakroom.adapter.published.SignedMetadata;
 import org.cloakroom.core.credential.Metadata;
 import org.cloakroom.core.credential.Service;
 import org.cloakroom.core.encoding.Bytes;

@@ -57,6 +57,12 @@ public sealed interface Visit {
             return deposit.writeTo(visitor.write()).finish().sha256();
         }
 
+        /** The same for all visits with one credential, whichever device they claim. */
+        public Bytes credential() {
+            return Bytes.digest(
+                    "cloakroom/v1/audit/credential", visitor.handle().encode());
+        }
+
         public TrailRecord record(Bytes address) {
             return new TrailRecord(
                     owner(),

@@ -37,7 +37,16 @@ public final class CostlyWork {
     /** @param afterWaiting repeats the cheap checks, if the work had to wait its turn */
     public <T> T run(Signer signer, int weight, Runnable afterWaiting, Supplier<T> work) {
         throttle.count(signer.account().toBase64Url() + signer.device().toBase64Url(), weight);
-        boolean waited = acquire(signer.account());
+        return inTurn(signer.account(), afterWaiting, work);
+    }
+
+    /** For a caller whom only the work itself identifies. Nothing is counted, or a stranger could use up a neighbour's share. */
+    public <T> T runFor(String address, Supplier<T> work) {
+        return inTurn(Bytes.utf8(address), () -> {}, work);
+    }
+
+    private <T> T inTurn(Bytes client, Runnable afterWaiting, Supplier<T> work) {
+        boolean waited = acquire(client);
         try {
             if (waited) {
                 afterWaiting.run();
@@ -69,7 +78,7 @@ public final class CostlyWork {
 
     private synchronized void queue(Bytes account) {
         if (Collections.frequency(waiting, account) >= MAX_WAITING_OF_ACCOUNT) {
-            throw Code.RATE.forSeconds(1, "Too many of this account's requests are waiting.");
+            throw Code.RATE.forSeconds(1, "Too many of your requests are waiting.");
         }
         if (waiting.size() >= MAX_WAITING) {
             throw busy();

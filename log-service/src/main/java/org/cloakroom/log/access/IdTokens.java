@@ -58,6 +58,11 @@ public final class IdTokens {
         });
     }
 
+    /** For a log that keeps no vaults. It accepts no token. */
+    public static IdTokens none(InstantSource clock) {
+        return new IdTokens("", "", (selector, context) -> List.of(), clock);
+    }
+
     /** Fetches nothing before the first token, and a token with an unknown key makes it ask only now and then. */
     public static JWKSource<SecurityContext> keysAt(URI url) {
         try {
@@ -70,6 +75,10 @@ public final class IdTokens {
         } catch (MalformedURLException e) {
             throw new IllegalArgumentException("the address of the issuer's keys is no URL", e);
         }
+    }
+
+    public boolean hasIssuer() {
+        return !issuer.isEmpty();
     }
 
     public String issuer() {

@@ -1,10 +1,15 @@
 package org.cloakroom.log.api;
 
 import java.net.URI;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.cloakroom.core.audit.AuditorPass;
+import org.cloakroom.core.audit.Owner;
+import org.cloakroom.core.credential.RealmId;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
@@ -24,6 +29,8 @@ import org.cloakroom.log.accounts.AccountView;
 import org.cloakroom.log.accounts.Enrolment;
 import org.cloakroom.log.accounts.Objections;
 import org.cloakroom.log.accounts.Safeguards;
+import org.cloakroom.log.auditing.Auditors;
+import org.cloakroom.log.auditing.Visits;
 import org.cloakroom.log.devices.Joining;
 import org.cloakroom.log.devices.Revocation;
 import org.cloakroom.log.journal.Sync;
@@ -31,7 +38,9 @@ import org.cloakroom.log.passkeys.BatchShelf;
 import org.cloakroom.log.passkeys.NewBatch;
 import org.cloakroom.log.passkeys.Passkeys;
 import org.cloakroom.log.passwords.Passwords;
+import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.records.Audit;
+import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
@@ -43,7 +52,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the features together, and hands each request to its own. */
 public final class Api {
-    public record About(Bytes key, String issuer, String clientId, long objectionSeconds, int retentionDays) {}
+    /** A log that keeps no vaults has no issuer and no client. {@code audits} are the issuers whose trails it keeps. */
+    public record About(
+            Bytes key,
+            Optional<String> issuer,
+            Optional<String> clientId,
+            long objectionSeconds,
+            int retentionDays,
+            List<String> audits) {}
 
     private final Rules rules;
     private final IdTokens tokens;
@@ -58,10 +74,14 @@ public final class Api {
     private final Passwords passwords;
     private final Passkeys passkeys;
     private final Audit audit;
+    private final Realms realms;
+    private final Visits visits;
+    private final Auditors auditors;
 
-    public Api(Storage storage, Rules rules, IdTokens tokens, URI publicUrl, Randomness randomness) {
+    public Api(Storage storage, Rules rules, IdTokens tokens, Realms realms, URI publicUrl, Randomness randomness) {
         this.rules = rules;
         this.tokens = tokens;
+        this.realms = realms;
         logKey = storage.logKey();
         Store store = storage.store();
         Accounts accounts = storage.accounts();
@@ -83,12 +103,17 @@ public final class Api {
         passwords = new Passwords(storage, steps, costly, rules, randomness);
         passkeys = new Passkeys(storage, steps, costly, shelf, rules, randomness);
         audit = new Audit(store, logKey);
+        visits = new Visits(storage, realms, costly, rules);
+        auditors = new Auditors(storage, realms, rules);
     }
 
     /** Blocks. Returns the body of the answer, or throws a {@link Refusal} or a {@link MalformedException}. */
     public Bytes answer(Route route, Request request) {
         // Also keeps every route shut during a restore.
         G1 key = logKey.publicKey();
+        Code.NOT_FOUND.unless(
+                tokens.hasIssuer() || route == Route.LOG || route.path().startsWith("/v1/audit/"),
+                "This log keeps no vaults.");
         Object answer = route.answer().cast(dispatch(route, request, key));
         if (answer == null) {
             return Bytes.EMPTY;
@@ -102,10 +127,11 @@ public final class Api {
             case LOG ->
                 new About(
                         key.encode(),
-                        tokens.issuer(),
-                        tokens.clientId(),
+                        Optional.of(tokens).filter(IdTokens::hasIssuer).map(IdTokens::issuer),
+                        Optional.of(tokens).filter(IdTokens::hasIssuer).map(IdTokens::clientId),
                         rules.objectionPeriod().toSeconds(),
-                        rules.retentionDays());
+                        rules.retentionDays(),
+                        realms.issuers());
             case LOOKUP -> enrolment.lookUp(Json.read(body, Enrolment.Lookup.class), request.address());
             case DELETE -> objections.askForDeletion(Json.read(body, Objections.Deletion.class), request.address());
             case ENROL -> introduce(request, Enrolment.Enrol.class, Enrolment.Enrol::device, enrolment::enrol);
@@ -134,7 +160,32 @@ public final class Api {
                 passwords.keepList(gate.active(request), body);
                 yield null;
             }
+            case DEPOSIT -> visits.deposit(body, request.address());
+            case READING -> visits.read(body, request.address());
+            case REALM_RECORDS, OWNER_RECORDS ->
+                auditors.read(
+                        auditor(route, request),
+                        owner(route, request),
+                        number(request, "from", 0),
+                        number(request, "limit", Audit.MAX_PAGE));
+            case REALM_POSITION, OWNER_POSITION ->
+                auditors.find(auditor(route, request), owner(route, request), number(request, "time", 0));
+            case WARRANT -> auditors.ask(auditor(route, request), Json.read(body, Auditors.Asking.class));
+            case OPENING -> {
+                auditors.report(auditor(route, request), Json.read(body, Auditors.Opened.class));
+                yield null;
+            }
         };
+    }
+
+    private AuditorPass auditor(Route route, Request request) {
+        return auditors.admit(new RealmId(route.variable("realm", request.target())), request.authorization());
+    }
+
+    private static Optional<Owner> owner(Route route, Request request) {
+        return Optional.of("owner")
+                .filter(route.variables()::contains)
+                .map(name -> new Owner(route.variable(name, request.target())));
     }
 
     private <T> AccountView introduce(

@@ -29,6 +29,7 @@ import org.eclipse.microprofile.openapi.models.security.SecurityScheme;
 /** The OpenAPI description, made from the routes and the records that the server itself uses. */
 public final class Description implements OASModelReader {
     private static final String SCHEME = "device";
+    private static final String PASS = "pass";
 
     private final Components components = OASFactory.createComponents();
 
@@ -50,11 +51,17 @@ public final class Description implements OASModelReader {
                         .type(SecurityScheme.Type.HTTP)
                         .scheme(Authorization.SCHEME)
                         .description("A device's signature on the method, the path and the body."));
+        components.addSecurityScheme(
+                PASS,
+                OASFactory.createSecurityScheme()
+                        .type(SecurityScheme.Type.HTTP)
+                        .scheme("bearer")
+                        .description("An auditor's pass from the realm."));
         return OASFactory.createOpenAPI()
                 .info(OASFactory.createInfo()
                         .title("Cloakroom login log")
                         .version("1")
-                        .description("docs/protocol/log.md defines the signatures and the binary messages."
+                        .description("docs/protocol/log.md and trail.md define the signatures and the binary messages."
                                 + " Times are seconds from 1970."))
                 .paths(paths)
                 .components(components);
@@ -65,13 +72,19 @@ public final class Description implements OASModelReader {
                 .operationId(route.name().toLowerCase(Locale.ROOT))
                 .summary(route.summary())
                 .responses(responses(route));
-        if (route.access() != Route.Access.OPEN) {
-            operation.addSecurityRequirement(
-                    OASFactory.createSecurityRequirement().addScheme(SCHEME));
+        if (route.access() != Route.Access.OPEN && route.access() != Route.Access.VISITOR) {
+            operation.addSecurityRequirement(OASFactory.createSecurityRequirement()
+                    .addScheme(route.access() == Route.Access.AUDITOR ? PASS : SCHEME));
         }
         if (route.access() == Route.Access.FRESH) {
             operation.description("Needs a fresh login, and the account's hardware key if it has one.");
         }
+        route.variables()
+                .forEach(name -> operation.addParameter(OASFactory.createParameter()
+                        .name(name)
+                        .in(Parameter.In.PATH)
+                        .required(true)
+                        .schema(schemaOf(Bytes.class))));
         route.parameters()
                 .forEach(name -> operation.addParameter(OASFactory.createParameter()
                         .name(name)

@@ -7,12 +7,12 @@ import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.store.StoreUnavailableException;
 
 /** A refusal as RFC 9457 has it. */
-public record Problem(String type, String title, int status, String detail) {
+public record Problem(String type, String title, int status, String detail, Optional<Long> time) {
     public static final String MEDIA_TYPE = "application/problem+json";
 
     public static Problem of(Refusal refusal) {
         Code code = refusal.code();
-        return new Problem(code.type(), code.title(), code.status(), refusal.detail());
+        return new Problem(code.type(), code.title(), code.status(), refusal.detail(), refusal.time());
     }
 
     /** Empty if the failure is the log's own fault. */

@@ -1,13 +1,18 @@
 package org.cloakroom.log.api;
 
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.cloakroom.core.audit.AuditDesk;
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.passkeys.PasskeyLogin;
 import org.cloakroom.log.accounts.AccountView;
 import org.cloakroom.log.accounts.Enrolment;
 import org.cloakroom.log.accounts.Objections;
 import org.cloakroom.log.accounts.Safeguards;
+import org.cloakroom.log.auditing.Auditors;
 import org.cloakroom.log.devices.Joining;
 import org.cloakroom.log.devices.Revocation;
 import org.cloakroom.log.journal.Sync;
@@ -99,18 +104,63 @@ public enum Route {
             Body.small(Objections.Deletion.class),
             Objections.DeletionTime.class,
             "Ask for the account's deletion"),
-    RECORDS("GET /records?from&limit", Access.SIGNED, Body.NONE, Audit.Page.class, "Read records");
+    RECORDS("GET /records?from&limit", Access.SIGNED, Body.NONE, Audit.Page.class, "Read records"),
+    DEPOSIT("POST /audit/deposits", Access.VISITOR, Body.VISIT, Bytes.class, "Record a sign-on, for a receipt"),
+    READING("POST /audit/readings", Access.VISITOR, Body.VISIT, Audit.Page.class, "Read one's own trail"),
+    REALM_RECORDS(
+            "GET /audit/realms/{realm}/records?from&limit",
+            Access.AUDITOR,
+            Body.NONE,
+            Audit.Page.class,
+            "Read a realm's trail"),
+    REALM_POSITION(
+            "GET /audit/realms/{realm}/position?time",
+            Access.AUDITOR,
+            Body.NONE,
+            Auditors.Position.class,
+            "Find a time in a realm's trail"),
+    OWNER_RECORDS(
+            "GET /audit/realms/{realm}/owners/{owner}/records?from&limit",
+            Access.AUDITOR,
+            Body.NONE,
+            Audit.Page.class,
+            "Read an owner's trail"),
+    OWNER_POSITION(
+            "GET /audit/realms/{realm}/owners/{owner}/position?time",
+            Access.AUDITOR,
+            Body.NONE,
+            Auditors.Position.class,
+            "Find a time in an owner's trail"),
+    WARRANT(
+            "POST /audit/realms/{realm}/warrants",
+            Access.AUDITOR,
+            Body.small(Auditors.Asking.class),
+            Auditors.Acknowledged.class,
+            "Record that an auditor asks to open records"),
+    OPENING(
+            "POST /audit/realms/{realm}/openings",
+            Access.AUDITOR,
+            Body.small(Auditors.Opened.class),
+            Void.class,
+            "Record that an auditor has opened records");
+
+    private static final Pattern VARIABLE = Pattern.compile("\\{([a-z]+)}");
 
     public enum Access {
         OPEN,
         SIGNED,
         /** Signed, and with a fresh login in the body. */
-        FRESH
+        FRESH,
+        /** A wallet on any origin, whose body proves who it is. */
+        VISITOR,
+        /** With an auditor's pass. */
+        AUDITOR
     }
 
     /** {@code type} is a record for JSON, {@link Bytes} for a binary message, or {@link Void}. */
     public record Body(Class<?> type, int maxBytes) {
         static final Body NONE = new Body(Void.class, 0);
+        static final Body VISIT = new Body(Bytes.class, AuditDesk.MAX_MESSAGE_BYTES);
 
         static Body of(Class<?> type, int kibibytes) {
             return new Body(type, kibibytes * 1024);
@@ -123,6 +173,7 @@ public enum Route {
 
     private final String method;
     private final String path;
+    private final Pattern pattern;
     private final String query;
     private final Access access;
     private final Body body;
@@ -133,6 +184,7 @@ public enum Route {
         String[] parts = line.split("[ ?]", -1);
         this.method = parts[0];
         this.path = "/v1" + parts[1];
+        this.pattern = Pattern.compile(path.replaceAll("\\{([a-z]+)}", "(?<$1>[^/]+)"));
         this.query = parts.length > 2 ? parts[2] : "";
         this.access = access;
         this.body = body;
@@ -141,7 +193,9 @@ public enum Route {
     }
 
     public static List<Route> at(String path) {
-        return Stream.of(values()).filter(route -> route.path.equals(path)).toList();
+        return Stream.of(values())
+                .filter(route -> route.pattern.matcher(path).matches())
+                .toList();
     }
 
     public static String mediaTypeOf(Class<?> type) {
@@ -154,6 +208,18 @@ public enum Route {
 
     public String path() {
         return path;
+    }
+
+    /** The names in braces in the path. */
+    public List<String> variables() {
+        return VARIABLE.matcher(path).results().map(found -> found.group(1)).toList();
+    }
+
+    /** What a request for this route has in place of a variable. */
+    public Bytes variable(String name, String target) {
+        Matcher parts = pattern.matcher(target.split("\\?", -1)[0]);
+        MalformedException.unless(parts.matches(), "the path is another route's");
+        return Bytes.fromBase64Url(parts.group(name));
     }
 
     public List<String> parameters() {

@@ -29,8 +29,9 @@ import org.cloakroom.log.state.LogKey;
 import org.cloakroom.log.state.Sequence;
 import org.cloakroom.log.state.Storage;
 import org.cloakroom.log.store.Store;
+import org.cloakroom.log.trails.TrailCopy;
 
-/** Writes the log's key and each account as of one moment, while the log may go on serving. */
+/** Writes the log's key, each account and each realm's trails as of one moment, while the log may go on serving. */
 public final class Backup {
     private static final int MIN_PASSPHRASE_LENGTH = 12;
     private static final Pattern SCHEDULED = Pattern.compile("log-\\d{8}T\\d{6}Z\\.backup");
@@ -75,6 +76,7 @@ public final class Backup {
                         .forEach(id -> accounts.find(id)
                                 .filter(account -> add(account, entries))
                                 .ifPresent(added -> count.incrementAndGet()));
+                new TrailCopy(store).writeTo(entries);
             });
             out.force(true);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

@@ -21,6 +21,7 @@ import org.cloakroom.log.state.Folder;
 import org.cloakroom.log.state.LogKey;
 import org.cloakroom.log.state.Rules;
 import org.cloakroom.log.store.Store;
+import org.cloakroom.log.trails.Trails;
 
 /** Fills an empty store from a backup. The log's key comes last, and no node serves without it. */
 public final class Restore {
@@ -50,7 +51,7 @@ public final class Restore {
         long claimed = claimStore();
         AtomicInteger accounts = new AtomicInteger();
         file.read(path, (key, value) -> {
-            if (key.startsWith(Folder.PREFIX)) {
+            if (key.startsWith(Folder.PREFIX) || key.startsWith(Trails.PREFIX)) {
                 put(key, Store.ABSENT, value);
             } else if (!key.equals(LogKey.KEY)) {
                 put(key, Store.ABSENT, distrusting((Account) Document.decode(value), file.time()));

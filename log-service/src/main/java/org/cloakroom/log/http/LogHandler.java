@@ -61,6 +61,11 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         Optional<Route> route = Route.at(path).stream()
                 .filter(candidate -> candidate.method().equals(method))
                 .findFirst();
+        if (route.filter(found -> found.access() == Route.Access.VISITOR).isPresent()) {
+            request.response()
+                    .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+                    .putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "Retry-After");
+        }
         route.map(found -> answer(found, request))
                 .orElseGet(() -> Future.failedFuture(noRoute(path, request.response())))
                 .onComplete(result -> {
@@ -82,7 +87,7 @@ public final class LogHandler implements Handler<HttpServerRequest> {
             response.putHeader("Retry-After", Long.toString(refusal.retryAfterSeconds()));
         }
         if (response.getStatusCode() == Code.BAD_SIGNATURE.status()) {
-            response.putHeader("WWW-Authenticate", Authorization.SCHEME);
+            response.putHeader("WWW-Authenticate", refusal.code() == Code.BAD_PASS ? "Bearer" : Authorization.SCHEME);
         }
         Bodies.dropRest(request);
         response.putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE)

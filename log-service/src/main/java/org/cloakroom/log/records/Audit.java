@@ -6,12 +6,14 @@ import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.log.access.Caller;
 import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.History;
 import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Place;
 import org.cloakroom.log.state.Sequence;
 import org.cloakroom.log.state.StoredRecord;
 import org.cloakroom.log.store.Store;
 
-/** Reads an account's records. */
+/** Reads the records of an account or an audit trail. */
 public final class Audit {
     public static final int MAX_PAGE = 500;
 
@@ -30,16 +32,21 @@ public final class Audit {
 
     public Page read(Caller caller, long from, long limit) {
         Account account = caller.account();
-        Sequence records = account.history().records();
+        return read(account.id(), account.history(), account.folder(), from, limit);
+    }
+
+    /** @param name what the head is signed for */
+    public Page read(Bytes name, History history, Place place, long from, long limit) {
+        Sequence records = history.records();
         long count = Math.min(Math.min(limit, MAX_PAGE), records.length() - from);
         List<RecordView> page = new ArrayList<>();
         while (page.size() < count) {
-            records.itemsFrom(from + page.size(), account.folder(), store).stream()
+            records.itemsFrom(from + page.size(), place, store).stream()
                     .limit(count - page.size())
                     .map(item -> viewOf(StoredRecord.decode(item)))
                     .forEach(page::add);
         }
-        return new Page(logKey.head(account), page);
+        return new Page(logKey.head(name, history), page);
     }
 
     private static RecordView viewOf(StoredRecord record) {

@@ -2,7 +2,7 @@ package org.cloakroom.log.refusal;
 
 import java.util.Locale;
 
-/** The refusals of docs/protocol/log.md. */
+/** The refusals of docs/protocol/log.md and trail.md. */
 public enum Code {
     MALFORMED(400, "Malformed request"),
     INVALID_PROOF(400, "Invalid proof"),
@@ -11,16 +11,20 @@ public enum Code {
     REPLAY(401, "Replayed request"),
     LOGIN_NEEDED(401, "Fresh login needed"),
     HARDWARE_KEY_NEEDED(401, "Hardware key needed"),
+    BAD_PASS(401, "Bad pass"),
+    BAD_WARRANT(403, "Bad warrant"),
     REVOKED(403, "Device revoked"),
     SUSPENDED(403, "Device suspended"),
     WRONG_RECOVERY_KEY(403, "Wrong recovery key"),
     QUOTA(403, "Quota used up"),
     NOT_FOUND(404, "Not found"),
+    UNKNOWN_REALM(404, "Unknown realm"),
     METHOD(405, "Method not allowed"),
     ENROLLED(409, "Already enrolled"),
     STALE(409, "Stale request"),
     UNKNOWN_LIST(409, "Unknown list"),
     PRESIGNATURE(409, "Unusable presignature"),
+    TERMS(409, "Other terms"),
     EXISTS(409, "Already exists"),
     TOO_LARGE(413, "Request too large"),
     MEDIA_TYPE(415, "Unsupported media type"),
@@ -54,11 +58,16 @@ public enum Code {
 
     /** @param detail a sentence for people, which quotes nothing from the request */
     public Refusal because(String detail) {
-        return new Refusal(this, detail, 0);
+        return new Refusal(this, detail, 0, 0);
     }
 
     public Refusal forSeconds(long seconds, String detail) {
-        return new Refusal(this, detail, seconds);
+        return new Refusal(this, detail, seconds, 0);
+    }
+
+    /** Tells the client what the log's clock says. */
+    public Refusal at(long time, String detail) {
+        return new Refusal(this, detail, 0, time);
     }
 
     public void unless(boolean acceptable, String detail) {

@@ -57,9 +57,11 @@ public class Application implements QuarkusApplication {
 
     private void serve() {
         upkeep.start();
-        System.out.printf(
-                "The log is at %s, for users of %s and the client %s.%n",
-                deployment.publicUrl(), settings.issuer(), settings.clientId());
+        String users = settings.vaultIssuer()
+                .map(issuer -> "for users of " + issuer + " and the client " + settings.clientId())
+                .orElse("and keeps no vaults");
+        System.out.printf("The log is at %s, %s.%n", deployment.publicUrl(), users);
+        settings.auditedIssuers().forEach(issuer -> System.out.printf("It keeps the audit trail of %s.%n", issuer));
         Quarkus.waitForExit();
     }
 

@@ -42,8 +42,10 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
                 : "http://localhost:" + config.getValue("quarkus.http.port", String.class);
         URI publicUrl =
                 checked("public-url", () -> secureUrl(settings.publicUrl().orElse(local)));
-        checked("issuer", () -> issuer(settings.issuer(), publicUrl));
-        String keys = settings.issuerKeys().orElse(settings.issuer() + "/protocol/openid-connect/certs");
+        settings.vaultIssuer().ifPresent(issuer -> checked("issuer", () -> issuer(issuer, publicUrl)));
+        checkAudit(settings, publicUrl);
+        String keys = settings.issuerKeys()
+                .orElse(settings.vaultIssuer().orElse(Settings.DEMO_ISSUER) + "/protocol/openid-connect/certs");
         checkBackups(settings.backup());
         return new Deployment(
                 publicUrl,
@@ -74,7 +76,8 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
                             quota.idsPerDay(),
                             quota.workPerMinute(),
                             quota.openRequestsPerMinute(),
-                            quota.concurrentProofs().orElse(Runtime.getRuntime().availableProcessors())));
+                            quota.concurrentProofs().orElse(Runtime.getRuntime().availableProcessors()),
+                            quota.signOnsPerCredential()));
         } catch (MalformedException unfit) {
             throw new ConfigurationException("The log's settings are refused: " + unfit.getMessage() + ".");
         }
@@ -91,6 +94,13 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
             } catch (BackupFailure unfit) {
                 throw new ConfigurationException(unfit.getMessage());
             }
+        }
+    }
+
+    private static void checkAudit(Settings settings, URI publicUrl) {
+        settings.auditedIssuers().forEach(issuer -> checked("audit.issuers", () -> issuer(issuer, publicUrl)));
+        if (settings.audit().refreshEvery().toSeconds() < 1) {
+            throw new ConfigurationException(PREFIX + "audit.refresh-every must be at least a second.");
         }
     }
 

@@ -12,8 +12,9 @@ import java.util.OptionalInt;
 /** The settings of docs/log.md. The store has its own. */
 @ConfigMapping(prefix = "cloakroom.log")
 public interface Settings {
-    @WithDefault("http://localhost:8080/realms/demo")
-    String issuer();
+    String DEMO_ISSUER = "http://localhost:8080/realms/demo";
+
+    Optional<String> issuer();
 
     Optional<String> issuerKeys();
 
@@ -43,6 +44,27 @@ public interface Settings {
 
     Backups backup();
 
+    Audit audit();
+
+    /** Empty for a log that is told to keep audit trails and nothing else. */
+    default Optional<String> vaultIssuer() {
+        return issuer().or(() -> audit().issuers().isPresent() ? Optional.empty() : Optional.of(DEMO_ISSUER));
+    }
+
+    default List<String> auditedIssuers() {
+        return audit().issuers().orElse(List.of()).stream()
+                .map(String::strip)
+                .distinct()
+                .toList();
+    }
+
+    interface Audit {
+        Optional<List<String>> issuers();
+
+        @WithDefault("30s")
+        Duration refreshEvery();
+    }
+
     interface Quota {
         @WithDefault("16")
         int devices();
@@ -69,6 +91,9 @@ public interface Settings {
         int openRequestsPerMinute();
 
         OptionalInt concurrentProofs();
+
+        @WithDefault("300")
+        int signOnsPerCredential();
     }
 
     interface Backups {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.log.backup.Backup;
 import org.cloakroom.log.backup.BackupFailure;
+import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.state.Storage;
 import org.cloakroom.log.store.StoreUnavailableException;
 import org.cloakroom.log.upkeep.Sweeper;
@@ -38,13 +40,15 @@ class Upkeep {
     private final Storage storage;
     private final Deployment deployment;
     private final Settings settings;
+    private final Realms realms;
     private final MeterRegistry metrics;
     private Instant nextSweep = Instant.MIN;
 
-    Upkeep(Storage storage, Deployment deployment, Settings settings, MeterRegistry metrics) {
+    Upkeep(Storage storage, Deployment deployment, Settings settings, Realms realms, MeterRegistry metrics) {
         this.storage = storage;
         this.deployment = deployment;
         this.settings = settings;
+        this.realms = realms;
         this.metrics = metrics;
     }
 
@@ -53,6 +57,13 @@ class Upkeep {
                 .register(metrics);
         Gauge.builder("cloakroom.log.accounts", accounts::get).register(metrics);
         repeat("sweep", settings.sweepEvery(), this::sweep);
+        repeat("trails", settings.sweepEvery(), this::tidyTrails);
+        realms.follow(settings.audit().refreshEvery());
+        realms.issuers()
+                .forEach(issuer -> Gauge.builder(
+                                "cloakroom.log.audit.following", () -> realms.isFollowing(issuer) ? 1 : 0)
+                        .tag("issuer", issuer)
+                        .register(metrics));
         settings.backup().folder().ifPresent(folder -> {
             Gauge.builder("cloakroom.log.backup.timestamp.seconds", newestBackup::get)
                     .register(metrics);
@@ -63,6 +74,7 @@ class Upkeep {
     /** Without an interrupt, which would close whatever file the store is reading. */
     void stop(@Observes ShutdownEvent stopping) {
         thread.shutdown();
+        realms.stop();
     }
 
     private void sweep() {
@@ -74,6 +86,18 @@ class Upkeep {
         Sweeper.Swept swept = new Sweeper(storage, deployment.rules()).sweep();
         accounts.set(swept.accounts());
         failures("sweep").increment(swept.failed());
+    }
+
+    /** Reads little when nothing is due, so it runs at every tick. */
+    private void tidyTrails() {
+        if (storage.logKey().stored().isPresent()) {
+            Instant cutoff = storage.clock()
+                    .instant()
+                    .minus(Duration.ofDays(deployment.rules().retentionDays()));
+            // By the hour, or a page would be rewritten for each of its records.
+            long rounded = cutoff.truncatedTo(ChronoUnit.HOURS).getEpochSecond();
+            storage.trails().realms().forEach(realm -> storage.trails().tidy(realm, rounded));
+        }
     }
 
     private void backUp(Path folder) throws IOException {

@@ -13,6 +13,8 @@ import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.log.access.IdTokens;
 import org.cloakroom.log.api.Api;
 import org.cloakroom.log.http.LogHandler;
+import org.cloakroom.log.realms.Publisher;
+import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.state.Storage;
 import org.cloakroom.log.store.Store;
@@ -42,16 +44,27 @@ class Wiring {
         }
     }
 
+    @Produces
+    @Singleton
+    Realms realms(Settings settings, Storage storage) {
+        return new Realms(
+                storage,
+                settings.auditedIssuers().stream().map(Publisher.Keycloak::new).toList());
+    }
+
     void route(
             @Observes Router router,
             Deployment deployment,
             Settings settings,
             Storage storage,
+            Realms realms,
             Vertx vertx,
             MeterRegistry metrics) {
-        IdTokens tokens = new IdTokens(
-                settings.issuer(), settings.clientId(), IdTokens.keysAt(deployment.issuerKeys()), storage.clock());
-        Api api = new Api(storage, deployment.rules(), tokens, deployment.publicUrl(), Randomness.secure());
+        IdTokens tokens = settings.vaultIssuer()
+                .map(issuer -> new IdTokens(
+                        issuer, settings.clientId(), IdTokens.keysAt(deployment.issuerKeys()), storage.clock()))
+                .orElseGet(() -> IdTokens.none(storage.clock()));
+        Api api = new Api(storage, deployment.rules(), tokens, realms, deployment.publicUrl(), Randomness.secure());
         LogHandler log = new LogHandler(
                 vertx,
                 api,

@@ -7,7 +7,7 @@ import org.cloakroom.core.groups.Randomness;
  * Where an account keeps what is too bulky for its document. Each enrolment has a folder of its own, so neither a rival
  * enrolment nor the remains of a deleted account get in its way.
  */
-public record Folder(Bytes account, String name) {
+public record Folder(Bytes account, String name) implements Place {
     public static final String PREFIX = "data/";
     public static final String BATCHES = "batch";
     public static final String LISTS = "list";
@@ -43,7 +43,8 @@ public record Folder(Bytes account, String name) {
         return key(LISTS, device.toBase64Url());
     }
 
-    String key(String kind, String item) {
+    @Override
+    public String key(String kind, String item) {
         return PREFIX + String.join("/", account.toBase64Url(), name, kind, item);
     }
 }

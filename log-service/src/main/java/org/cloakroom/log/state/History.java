@@ -8,7 +8,7 @@ import org.cloakroom.core.log.Content;
 import org.cloakroom.core.log.Frontier;
 import org.cloakroom.log.store.Store;
 
-/** An account's records and their tree. */
+/** The records of an account or an audit trail, and their tree. */
 public final class History {
     private static final int PAGE_SIZE = 32;
 
@@ -17,7 +17,7 @@ public final class History {
     private long lastTime;
     private long prunedPages;
 
-    static History read(Decoder in) {
+    public static History read(Decoder in) {
         History history = new History();
         history.tree = Frontier.read(in);
         history.lastTime = in.u64();
@@ -26,7 +26,7 @@ public final class History {
         return history;
     }
 
-    void writeTo(Encoder out) {
+    public void writeTo(Encoder out) {
         tree.writeTo(out);
         records.writeTo(out.u64(lastTime).u64(prunedPages));
     }
@@ -39,21 +39,29 @@ public final class History {
         return tree;
     }
 
-    long lastTime() {
+    public long lastTime() {
         return lastTime;
     }
 
+    /** No record before this position has its content. */
+    public long prunedUpTo() {
+        return prunedPages * PAGE_SIZE;
+    }
+
     public void append(Content content, long now) {
-        Bytes encoded = content.encode();
+        append(content.encode(), now);
+    }
+
+    public void append(Bytes encoded, long now) {
         lastTime = Math.max(lastTime, now);
         tree = tree.plus(lastTime, encoded.sha256());
         records.add(new StoredRecord(lastTime, false, encoded).encode());
     }
 
     /** Removes the content of records from before the cutoff: from pages at once, and here. Returns whether this changed. */
-    public boolean prune(long cutoff, Folder folder, Store store) {
+    public boolean prune(long cutoff, Place place, Store store) {
         long before = prunedPages;
-        while (prunedPages < records.pages() && prunePage(records.pageKey(folder, prunedPages), cutoff, store)) {
+        while (prunedPages < records.pages() && prunePage(records.pageKey(place, prunedPages), cutoff, store)) {
             prunedPages++;
         }
         List<Bytes> newest = List.copyOf(records.newest());

@@ -1,6 +1,7 @@
 package org.cloakroom.log.state;
 
 import java.util.Optional;
+import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
@@ -8,12 +9,14 @@ import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.log.Head;
+import org.cloakroom.core.proof.Proof;
+import org.cloakroom.core.receipt.Attested;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.store.Store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key that signs heads. The first request that needs it makes it, so a store that has served nobody stays empty for
+ * The key that signs heads and receipts. The first request that needs it makes it, so a store that has served nobody stays empty for
  * a restore. A restore holds the key's place until it is complete, and meanwhile nothing else can use the store.
  */
 public final class LogKey {
@@ -36,10 +39,22 @@ public final class LogKey {
     }
 
     public Bytes head(Account account) {
+        return head(account.id(), account.history());
+    }
+
+    public Bytes head(Bytes name, History history) {
         Pair pair = pair();
-        History history = account.history();
-        return Head.sign(account.id(), history.tree(), history.lastTime(), pair.secret, pair.publicKey, randomness)
+        return Head.sign(name, history.tree(), history.lastTime(), pair.secret, pair.publicKey, randomness)
                 .encode();
+    }
+
+    public Proof attest(Attested record) {
+        Pair pair = pair();
+        return record.sign(pair.secret, pair.publicKey, randomness);
+    }
+
+    public Proof acknowledge(Warrant warrant, Bytes id) {
+        return warrant.acknowledge(id, pair().secret, randomness);
     }
 
     /** The key as the store has it, if the log is in use. */

@@ -22,7 +22,8 @@ public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> def
             int idsPerDay,
             int workPerMinute,
             int openRequestsPerMinute,
-            int concurrentProofs) {
+            int concurrentProofs,
+            int signOnsPerCredential) {
         public Quotas {
             long least = LongStream.of(
                             devices,
@@ -33,7 +34,8 @@ public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> def
                             idsPerDay,
                             workPerMinute,
                             openRequestsPerMinute,
-                            concurrentProofs)
+                            concurrentProofs,
+                            signOnsPerCredential)
                     .min()
                     .orElseThrow();
             MalformedException.unless(least >= 1, "every quota must be at least 1");

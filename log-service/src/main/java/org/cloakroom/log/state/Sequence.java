@@ -8,7 +8,7 @@ import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.log.store.Store;
 
 /**
- * A list that only grows. An item is committed as part of the account's document. A later change copies each full page
+ * A list that only grows. An item is committed as part of its document. A later change copies each full page
  * to a key of its own, so a page holds nothing but committed items, and is the same whoever writes it.
  */
 public final class Sequence {
@@ -40,16 +40,16 @@ public final class Sequence {
         return pages;
     }
 
-    public String pageKey(Folder folder, long page) {
-        return folder.key(name, Long.toString(page));
+    public String pageKey(Place place, long page) {
+        return place.key(name, Long.toString(page));
     }
 
     /** The items from {@code position} to the end of its page, which are none at the end of the list. */
-    public List<Bytes> itemsFrom(long position, Folder folder, Store store) {
+    public List<Bytes> itemsFrom(long position, Place place, Store store) {
         if (position >= pages * pageSize) {
             return newest.stream().skip(position - pages * pageSize).toList();
         }
-        Store.Entry page = store.get(pageKey(folder, position / pageSize))
+        Store.Entry page = store.get(pageKey(place, position / pageSize))
                 .orElseThrow(() -> new IllegalStateException("the store has lost a page of " + name));
         return decodePage(page.value()).subList((int) (position % pageSize), pageSize);
     }
@@ -62,12 +62,12 @@ public final class Sequence {
         return newest;
     }
 
-    /** Only on a document as the store gave it, before any change. */
-    void flush(Folder folder, Store store) {
+    /** Only while every item is committed, as in a document that the store has just given. */
+    public void flush(Place place, Store store) {
         while (newest.size() >= pageSize) {
             List<Bytes> page = newest.subList(0, pageSize);
             // Losing means that another node, or an earlier attempt, has written the same items.
-            store.compareAndSet(pageKey(folder, pages), Store.ABSENT, encodePage(page));
+            store.compareAndSet(pageKey(place, pages), Store.ABSENT, encodePage(page));
             page.clear();
             pages++;
         }

@@ -57,6 +57,11 @@ public final class LogProcess implements AutoCloseable {
         return this;
     }
 
+    /** From the next start, keeps these issuers' audit trails, and learns of a revocation within a second. */
+    public LogProcess auditing(String... issuers) {
+        return set("cloakroom.log.audit.issuers=" + String.join(",", issuers), "cloakroom.log.audit.refresh-every=1s");
+    }
+
     /** From the next start, serves HTTPS with the {@link TestCertificate}. */
     public LogProcess withTls() {
         Path pem = Unchecked.get(

@@ -1,4 +1,4 @@
-package org.cloakroom.adapter;
+package org.cloakroom.adapter.published;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
@@ -29,16 +29,16 @@ import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.signon.Origin;
 
 /** An issuer's metadata JWT with the key set that signs it, as fetched and as kept on disk. */
-record SignedMetadata(String jwt, String keySet) {
+public record SignedMetadata(String jwt, String keySet) {
     private static final int TIMEOUT_MILLIS = 10_000;
     private static final int MAX_BYTES = 1024 * 1024;
 
-    static ResourceRetriever http() {
+    public static ResourceRetriever http() {
         return new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_BYTES);
     }
 
     /** Empty if the realm has no Cloakroom. The key set comes first, so that a proxy's 404 in an outage is a failure. */
-    static Optional<SignedMetadata> fetch(String issuer) throws IOException {
+    public static Optional<SignedMetadata> fetch(String issuer) throws IOException {
         String keySet = get(issuer + "/protocol/openid-connect/certs");
         try {
             return Optional.of(new SignedMetadata(get(issuer + "/.well-known/" + Metadata.WELL_KNOWN_NAME), keySet));
@@ -47,25 +47,24 @@ record SignedMetadata(String jwt, String keySet) {
         }
     }
 
-    static SignedMetadata load(Path file) throws IOException, ParseException {
-        JsonObject json = new JsonObject(JSONObjectUtils.parse(Files.readString(file)));
+    public static SignedMetadata load(Path file) throws IOException, ParseException {
+        return parse(Files.readString(file));
+    }
+
+    public static SignedMetadata parse(String encoded) throws ParseException {
+        JsonObject json = new JsonObject(JSONObjectUtils.parse(encoded));
         json.number("version", Encoder.VERSION, Encoder.VERSION);
         return new SignedMetadata(json.text("jwt"), json.text("keySet"));
     }
 
-    Bytes encode() {
+    public Bytes encode() {
         return Bytes.utf8(
                 JSONObjectUtils.toJSONString(Map.of("version", Encoder.VERSION, "jwt", jwt, "keySet", keySet)));
     }
 
     /** Checks everything but the expiry, which is checked at each use. */
-    Metadata verify(String issuer) throws ParseException, BadJOSEException, JOSEException {
-        DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
-        processor.setJWSTypeVerifier(new DefaultJOSEObjectTypeVerifier<>(new JOSEObjectType(Metadata.JWT_TYPE)));
-        processor.setJWSKeySelector(
-                new JWSVerificationKeySelector<>(JWSAlgorithm.RS256, new ImmutableJWKSet<>(JWKSet.parse(keySet))));
-        processor.setJWTClaimsSetVerifier(null);
-        Metadata metadata = Metadata.fromClaims(processor.process(jwt, null).toJSONObject());
+    public Metadata verify(String issuer) throws ParseException, BadJOSEException, JOSEException {
+        Metadata metadata = Metadata.fromClaims(claimsOf(jwt, Metadata.JWT_TYPE));
         if (!metadata.issuer().equals(issuer)) {
             throw new BadJOSEException("the metadata is for the issuer " + metadata.issuer());
         }
@@ -73,8 +72,19 @@ record SignedMetadata(String jwt, String keySet) {
         return metadata;
     }
 
+    /** The claims of any JWT of this type that the key set signs. None of them is checked. */
+    public Map<String, Object> claimsOf(String token, String type)
+            throws ParseException, BadJOSEException, JOSEException {
+        DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
+        processor.setJWSTypeVerifier(new DefaultJOSEObjectTypeVerifier<>(new JOSEObjectType(type)));
+        processor.setJWSKeySelector(
+                new JWSVerificationKeySelector<>(JWSAlgorithm.RS256, new ImmutableJWKSet<>(JWKSet.parse(keySet))));
+        processor.setJWTClaimsSetVerifier(null);
+        return processor.process(token, null).toJSONObject();
+    }
+
     /** Users are redirected there, with the request appended as the fragment. */
-    static String checkedWallet(String url) {
+    public static String checkedWallet(String url) {
         URI wallet = URI.create(url);
         Origin.of(wallet);
         MalformedException.unless(wallet.getRawFragment() == null, "the wallet's URL has a fragment");

@@ -1,4 +1,4 @@
-package org.cloakroom.adapter;
+package org.cloakroom.adapter.published;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,8 +15,8 @@ import org.cloakroom.core.revocation.ListHead;
 import org.cloakroom.core.revocation.RevocationList;
 
 /** The revocation lists that a site holds of one issuer, and serves to wallets as they are. */
-record HeldLists(List<RevocationList> lists, Bytes encoded) {
-    static final HeldLists NONE = new HeldLists(List.of());
+public record HeldLists(List<RevocationList> lists, Bytes encoded) {
+    public static final HeldLists NONE = new HeldLists(List.of());
 
     private static final int TIMEOUT_MILLIS = 10_000;
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
@@ -25,7 +25,7 @@ record HeldLists(List<RevocationList> lists, Bytes encoded) {
         this(lists, RevocationList.encodeAll(lists));
     }
 
-    static List<RevocationList> fetch(String issuer) throws IOException {
+    public static List<RevocationList> fetch(String issuer) throws IOException {
         URLConnection connection =
                 URI.create(issuer + "/cloakroom/revocations").toURL().openConnection();
         connection.setConnectTimeout(TIMEOUT_MILLIS);
@@ -36,7 +36,7 @@ record HeldLists(List<RevocationList> lists, Bytes encoded) {
     }
 
     /** Keeps only the lists of keys that are still published. */
-    HeldLists under(Metadata metadata) {
+    public HeldLists under(Metadata metadata) {
         List<Bytes> keyIds =
                 metadata.keys().stream().map(key -> key.id().bytes()).toList();
         return new HeldLists(lists.stream()
@@ -46,7 +46,7 @@ record HeldLists(List<RevocationList> lists, Bytes encoded) {
     }
 
     /** A cache that replays an earlier list must not bring revoked credentials back. */
-    HeldLists updatedBy(List<RevocationList> fetched, Instant now) {
+    public HeldLists updatedBy(List<RevocationList> fetched, Instant now) {
         return new HeldLists(fetched.stream()
                 .map(next -> lists.stream()
                         .filter(held -> outranks(held.head(), next.head(), now))
@@ -56,7 +56,7 @@ record HeldLists(List<RevocationList> lists, Bytes encoded) {
     }
 
     /** The age past which the lists are not used, by the realm's setting or by the site's stricter one. */
-    Duration maxAge(Duration sitesLimit) {
+    public Duration maxAge(Duration sitesLimit) {
         return Stream.concat(
                         Stream.of(sitesLimit),
                         lists.stream().map(list -> list.head().maxAge()))
@@ -64,7 +64,7 @@ record HeldLists(List<RevocationList> lists, Bytes encoded) {
                 .orElseThrow();
     }
 
-    boolean areRecent(Instant now, Duration sitesLimit) {
+    public boolean areRecent(Instant now, Duration sitesLimit) {
         Instant oldest = now.minus(maxAge(sitesLimit));
         return !lists.isEmpty()
                 && lists.stream().allMatch(list -> list.head().time().isAfter(oldest));
