@@ -44,12 +44,14 @@ const SITES = ["https://*:*", "http://localhost:*", "http://*.localhost:*", "htt
 const SITE_ROUTES = ["revocations", "seats/"].flatMap((route) =>
   SITES.map((site) => `${site}/.well-known/cloakroom/${route}`),
 );
+// The log's address comes with the realm's signed terms, long after this policy.
+const LOG_ROUTES = SITES.map((site) => `${site}/v1/audit/`);
 files["policy.txt"] = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
   "style-src 'self'",
   "img-src data:",
-  `connect-src 'self' {{issuerOrigin}} ${SITE_ROUTES.join(" ")}`,
+  `connect-src 'self' {{issuerOrigin}} ${[...SITE_ROUTES, ...LOG_ROUTES].join(" ")}`,
   "worker-src 'self'",
   `form-action ${SITES.join(" ")}`,
   "base-uri 'none'",

@@ -4,7 +4,7 @@ import { JsonFields } from "../encoding/json";
 
 const TIMEOUT_MILLIS = 60_000;
 const MAX_ANSWER_BYTES = 8 << 20;
-const PROBLEM_PREFIX = "urn:cloakroom:log:";
+export const PROBLEM_PREFIX = "urn:cloakroom:log:";
 
 export interface LogRequest {
   readonly method: "GET" | "POST" | "PUT";
@@ -77,7 +77,7 @@ export function fieldsOf(answer: Bytes): JsonFields {
   }
 }
 
-async function bodyOf(response: Response): Promise<Bytes> {
+export async function bodyOf(response: Response): Promise<Bytes> {
   const chunks: Uint8Array[] = [];
   const reader = response.body?.getReader();
   let length = 0;

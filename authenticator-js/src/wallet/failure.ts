@@ -1,8 +1,25 @@
 import { OutOfTime } from "../credential/expiry";
 import { Malformed } from "../encoding/bytes";
 
+const LOG_FAULTS = [
+  "logUnreachable",
+  "logUnavailable",
+  "logRefused",
+  "logAnswer",
+  "logClock",
+  "logRate",
+  "logTerms",
+  "logUnknownRealm",
+  "logPass",
+  "logRevoked",
+  "logTooLong",
+] as const;
+
+type LogFault = (typeof LOG_FAULTS)[number];
+
 /** Each cause has its own title and advice in the message bundle. */
 export type Cause =
+  | LogFault
   | "badRequest"
   | "otherRealm"
   | "siteOutdated"
@@ -10,10 +27,12 @@ export type Cause =
   | "siteDate"
   | "siteTime"
   | "unlistedCommittee"
+  | "unlistedLog"
   | "unlistedService"
   | "seatUnreachable"
   | "seatRefused"
   | "seatClock"
+  | "seatEpoch"
   | "passTooLarge"
   | "noLists"
   | "badList"
@@ -66,6 +85,7 @@ export function isRetryable(cause: Cause): boolean {
     "otherRealm",
     "siteOutdated",
     "unlistedCommittee",
+    "unlistedLog",
     "unlistedService",
     "passTooLarge",
     "siteBlocked",
@@ -73,6 +93,10 @@ export function isRetryable(cause: Cause): boolean {
     "pairingEnded",
     "wrongCode",
   ].includes(cause);
+}
+
+export function isLogFault(cause: Cause): boolean {
+  return LOG_FAULTS.some((fault) => fault === cause);
 }
 
 /** Whether this browser can do no private sign-on at all. */

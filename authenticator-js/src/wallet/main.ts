@@ -14,8 +14,9 @@ import { installWorker } from "./browser/worker-installation";
 import { Failure } from "./failure";
 import { runWallet } from "./flows/wallet";
 import { loadConfig } from "./provider/config";
-import { anonymous } from "./provider/http";
+import { anonymous, bare } from "./provider/http";
 import { IssuerApi } from "./provider/issuer-api";
+import { LogApi } from "./provider/log-api";
 import { Login } from "./provider/login";
 import { SeatApi } from "./provider/seat-api";
 import { SiteLists } from "./provider/site-lists";
@@ -73,6 +74,7 @@ async function run(page: Page, fragment: URLSearchParams): Promise<void> {
     handover: workerHandover,
     lists,
     seats: new SeatApi(config.issuer, send),
+    log: new LogApi(bare((url, init) => fetch(url, init))),
     background: browserBackground(page),
     random: systemRandom,
     now,

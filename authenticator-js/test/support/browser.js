@@ -6,8 +6,9 @@ import { G2 } from "../../src/groups/points";
 import { systemRandom } from "../../src/groups/random";
 import { decodeRequest } from "../../src/signon/request";
 import { runWallet } from "../../src/wallet/flows/wallet";
-import { anonymous } from "../../src/wallet/provider/http";
+import { anonymous, bare } from "../../src/wallet/provider/http";
 import { IssuerApi } from "../../src/wallet/provider/issuer-api";
+import { LogApi } from "../../src/wallet/provider/log-api";
 import { Login } from "../../src/wallet/provider/login";
 import { SeatApi } from "../../src/wallet/provider/seat-api";
 import { SiteLists } from "../../src/wallet/provider/site-lists";
@@ -35,7 +36,7 @@ const AGREEABLE_USER = {
 };
 
 const DEVICE_SCREENS = ["restore", "deviceStep", "enterCode", "devices", "replaceSecret"];
-const SEAT_SCREENS = ["seatNotEntitled", "seatInUse", "seat", "transitPass"];
+const SEAT_SCREENS = ["seatNotEntitled", "seatInUse", "seat", "transitConsent", "transitPass"];
 
 /** One browser profile, with a scripted user in place of the page. */
 export class FakeBrowser {
@@ -50,6 +51,8 @@ export class FakeBrowser {
   background = new FakeBackground(() => this.keycloak.now++);
   /** The `FakeService` that answers the seat routes. */
   service = undefined;
+  /** The `FakeTrailLog` of an audited realm. */
+  log = undefined;
   blocksWindows = false;
   windows = [];
 
@@ -105,6 +108,7 @@ export class FakeBrowser {
       const ui = {
         offerToPasswordManager: ({ secret }) => this.savedKeys.push(formatRecoveryKey(secret.recoveryKey)),
         askToKeepStorage: () => Object.assign(this, { persistenceAsked: true }),
+        readingHistory: () => undefined,
         openServiceWindow: () => this.openWindow(),
         postToSite: async (origin, response) => resolve(Object.assign(visit, { origin, response })),
         goToLogin: async (url) => {
@@ -123,6 +127,7 @@ export class FakeBrowser {
         "strictBlocked",
         "plainOidc",
         "home",
+        "history",
         "error",
       ]) {
         ui[screen] = async (view) => {
@@ -151,6 +156,7 @@ export class FakeBrowser {
           this.keycloak.url,
           anonymous((url, init) => this.service.fetch(url, init)),
         ),
+        log: new LogApi(bare((url, init) => this.log.fetch(url, init))),
         background: this.background.forTab(visit),
         random: systemRandom,
         now: this.now,

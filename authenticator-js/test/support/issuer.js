@@ -60,6 +60,7 @@ export class TestIssuer {
       revocation: this.revocation ?? false,
       committees: this.committees ?? [],
       services: this.services ?? [],
+      audit: this.audit,
       keys,
     };
   }

@@ -90,6 +90,17 @@ export function verifyShowing(key, request, response, accumulatorKey) {
         },
       );
     }
+    if (request.audit) {
+      // A receipt's key, its blinding, `C`, the time and the signature, which the corpus shows a site to accept.
+      const [, tagCommitment] = [reader.raw(64), reader.element(G1), reader.raw(72)];
+      relations.push({
+        target: tagCommitment,
+        terms: [
+          { base: hashToPoint("TAG-BASE", []), witness: "m2" },
+          { base: G1.generator, witness: "audit.rho'" },
+        ],
+      });
+    }
     const [equations, bitVectors] = [[], []];
     for (const [position, predicate] of request.predicates.entries()) {
       const decomposition = decompose(predicate, key.schema);

@@ -8,6 +8,7 @@ import { DeviceStep } from "../screens/device-step";
 import { Devices } from "../screens/devices";
 import { EnterCode } from "../screens/enter-code";
 import { ErrorScreen } from "../screens/error";
+import { History, ReadingHistory } from "../screens/history";
 import { Home } from "../screens/home";
 import { LockSetup, Unlock } from "../screens/lock";
 import { NeedsLogin, StrictBlocked } from "../screens/needs-login";
@@ -19,7 +20,7 @@ import { SaveRecoveryKey } from "../screens/save-recovery-key";
 import { Working } from "../screens/screen";
 import { SeatScreen } from "../screens/seat";
 import { SeatConsent, SeatInUse, SeatNotEntitled } from "../screens/seat-offer";
-import { TransitPass } from "../screens/transit-pass";
+import { TransitConsent, TransitPass } from "../screens/transit-pass";
 import type { PinnedAccount } from "../storage/account";
 import { postToSite } from "./navigation";
 import { offerPassword } from "./password-manager";
@@ -68,6 +69,9 @@ export class Page implements Ui {
   seatInUse: Ui["seatInUse"] = (view) => this.ask((answer) => <SeatInUse view={view} answer={answer} />);
   seat: Ui["seat"] = (view) => this.ask((answer) => <SeatScreen view={view} answer={answer} />);
   transitPass: Ui["transitPass"] = (view) => this.ask((answer) => <TransitPass view={view} answer={answer} />);
+  transitConsent: Ui["transitConsent"] = (view) => this.ask((answer) => <TransitConsent view={view} answer={answer} />);
+  history: Ui["history"] = (view) => this.ask((answer) => <History view={view} answer={answer} />);
+  readingHistory: Ui["readingHistory"] = (progress) => this.show(<ReadingHistory {...progress} />);
   error: Ui["error"] = (view) => this.ask((answer) => <ErrorScreen view={view} answer={answer} />);
 
   openServiceWindow = openServiceWindow;

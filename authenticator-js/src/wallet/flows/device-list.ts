@@ -1,4 +1,5 @@
 import { isRefusal } from "../provider/issuer-api";
+import { withDeviceNames } from "../storage/account";
 import type { DeviceChange, DevicesView } from "./device-ui";
 import type { Session } from "./session";
 
@@ -11,10 +12,12 @@ export async function manageDevices(
 ): Promise<"done" | "replaceSecret"> {
   const account = await session.account();
   const thisDevice = account && session.deviceId(account);
+  const audited = account?.credential?.facts.audit !== undefined;
   for (let notice = firstNotice; ; ) {
     const { accountName, devices } = session.record;
+    if (audited) await session.update((existing) => withDeviceNames(existing, devices));
     const offersReplacement = firstNotice !== "full";
-    const view = { account: accountName, devices, thisDevice, notice, offersReplacement };
+    const view = { account: accountName, devices, thisDevice, notice, offersReplacement, audited };
     const answer = await session.ask(session.env.ui.devices(view));
     if (answer.action === "done" || answer.action === "replaceSecret") return answer.action;
     notice = await change(session, answer);

@@ -47,6 +47,8 @@ export interface DevicesView {
   readonly thisDevice: string | undefined;
   readonly notice: "renamed" | "badName" | "removed" | "gone" | "interrupted" | "full" | undefined;
   readonly offersReplacement: boolean;
+  /** If so, each device shows the id by which the history names it. */
+  readonly audited: boolean;
 }
 
 export type DeviceChange = { action: "rename"; id: string; name: string } | { action: "remove"; id: string };

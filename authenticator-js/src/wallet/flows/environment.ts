@@ -1,5 +1,6 @@
 import type { Random } from "../../groups/random";
 import type { IssuerApi } from "../provider/issuer-api";
+import type { LogApi } from "../provider/log-api";
 import type { Login, Prompt } from "../provider/login";
 import type { SeatApi } from "../provider/seat-api";
 import type { SiteLists } from "../provider/site-lists";
@@ -20,6 +21,7 @@ export interface Environment {
   readonly handover: KeyHandover;
   readonly lists: SiteLists;
   readonly seats: SeatApi;
+  readonly log: LogApi;
   readonly background: Background;
   readonly random: Random;
   /** Seconds from 1970. */

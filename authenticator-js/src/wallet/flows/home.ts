@@ -5,6 +5,7 @@ import { seenBy } from "../storage/site-record";
 import type { Errand } from "../storage/tab-state";
 import { type Environment, leaveForLogin, providerName } from "./environment";
 import { heldSeats } from "./held-seats";
+import { showHistory } from "./history";
 import { addLock, removeLock } from "./lock";
 import { showSeat } from "./seat-keeper";
 import { whileKeepingSeats } from "./seat-keeping";
@@ -18,9 +19,10 @@ const LONGEST_RETRY_SECONDS = 3600;
 export async function home(env: Environment, firstNotice: HomeNotice | undefined): Promise<void> {
   const { store } = env;
   for (let notice = firstNotice; ; ) {
-    const answer = await whileKeepingSeats(env, awaitAnswer(env, notice));
+    const chosen = await whileKeepingSeats(env, awaitAnswer(env, notice));
+    const answer = chosen.action === "history" ? await whileKeepingSeats(env, afterHistory(env)) : chosen;
     notice = undefined;
-    switch (answer.action) {
+    switch (answer?.action) {
       case "renew":
         return logIn(env, undefined);
       case "otherAccount":
@@ -62,6 +64,14 @@ export async function home(env: Environment, firstNotice: HomeNotice | undefined
         notice = "removed";
     }
   }
+}
+
+/** What the user wants done about their history, if anything. */
+async function afterHistory(env: Environment): Promise<HomeAnswer | undefined> {
+  const [account] = await env.store.readyAccounts();
+  if (!account?.credential.facts.audit) return undefined;
+  const action = await showHistory(env, account);
+  return action === "home" ? undefined : { action, accountId: account.id };
 }
 
 async function awaitAnswer(env: Environment, notice?: HomeNotice): Promise<HomeAnswer | { action: "renewQuietly" }> {

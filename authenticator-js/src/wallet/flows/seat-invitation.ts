@@ -11,6 +11,7 @@ import { type Environment, leaveForLogin, providerName } from "./environment";
 import { heldSeats } from "./held-seats";
 import { offerLogin } from "./login-offer";
 import { startQuietTime } from "./quiet-time";
+import { renewalAfter } from "./receipt";
 import { enterService, showSeat } from "./seat-keeper";
 import { type Claim, firstSeat, type LoginResult, logInToSeat } from "./seat-login";
 import type { LoginReason } from "./ui";
@@ -29,7 +30,7 @@ export async function answerInvitation(
     const accounts = await env.store.readyAccounts();
     const facts = accounts[0]?.credential.facts;
     if (fresh && facts) checkListed(invitation, facts.schema.realm, facts);
-    const step = (await resumeSeat(env, invitation)) ?? (await askUser(env, invitation, accounts));
+    const step = (await resumeSeat(env, invitation)) ?? (await askUser(env, invitation, accounts, fresh));
     if (step !== "again") return step;
   }
 }
@@ -44,7 +45,12 @@ async function resumeSeat(env: Environment, { origin, nonce }: Invitation): Prom
   return "home";
 }
 
-async function askUser(env: Environment, invitation: Invitation, accounts: readonly ReadyAccount[]): Promise<Step> {
+async function askUser(
+  env: Environment,
+  invitation: Invitation,
+  accounts: readonly ReadyAccount[],
+  fresh: boolean,
+): Promise<Step> {
   const [account, ...others] = accounts.filter(({ credential }) =>
     equalBytes(credential.facts.schema.realm, invitation.realm),
   );
@@ -77,7 +83,8 @@ async function askUser(env: Environment, invitation: Invitation, accounts: reado
         index: firstSeat(account, service),
         ahead: answer.ahead,
       };
-      const step = await takeSeat(env, claim);
+      const step = await takeSeat(env, claim).catch((error) => ({ renewal: renewalAfter(error, fresh) }));
+      if (typeof step === "object") return logIn(step.renewal);
       return step === "rejected" ? logIn("keyChanged") : step;
     }
   }
@@ -89,6 +96,11 @@ async function takeSeat(env: Environment, first: Claim): Promise<Step | "rejecte
     if (typeof result === "string") return result === "stale" ? "again" : result;
     // The next round finds the session, and shows it.
     if ("admitted" in result) return "again";
+    if ("skew" in result) {
+      if ((await env.ui.error({ cause: "seatEpoch", cancelsToHome: true })) !== "continue") return "home";
+      claim = { ...claim, skew: result.skew };
+      continue;
+    }
     const answer = await env.ui.seatInUse(result.inUse);
     if (answer === "cancel") return "home";
     if (answer === "otherSeat") claim = { ...claim, index: (claim.index + 1) % claim.service.seats };

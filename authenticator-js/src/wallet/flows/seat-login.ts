@@ -1,3 +1,4 @@
+import type { Receipt } from "../../audit/deposit";
 import { openStored } from "../../credential/credential";
 import { isLive } from "../../credential/expiry";
 import { type Bytes, equalBytes } from "../../encoding/bytes";
@@ -5,7 +6,7 @@ import { findList, stateOfList } from "../../revocation/list";
 import type { Checkpoint } from "../../revocation/witness";
 import { isEntitled } from "../../subscription/entitlement";
 import { sessionOf } from "../../subscription/invitation";
-import { proveLogin } from "../../subscription/login";
+import { proveLogin, recordedAs } from "../../subscription/login";
 import type { Pass } from "../../subscription/pass";
 import { epochAt, type Service, startOf } from "../../subscription/service";
 import { Failure } from "../failure";
@@ -13,6 +14,7 @@ import type { ReadyAccount } from "../storage/account";
 import { freeAt, isKept, type SeatRecord, skewTo } from "../storage/seat-record";
 import type { Environment } from "./environment";
 import { heldSeats, turnFor, updateSeats } from "./held-seats";
+import { fetchReceipt } from "./receipt";
 import { reUpMoment } from "./seat-keeping";
 import type { SeatInUseView } from "./seat-ports";
 import { standingOf } from "./standing";
@@ -30,13 +32,16 @@ export interface Claim {
   readonly index: number;
   /** Whether to cover the service's whole run. */
   readonly ahead: boolean;
+  /** How far the server's clock is ahead, if an earlier try has found that out. */
+  readonly skew?: number;
 }
 
 /**
  * `stale` if the user agreed to what no longer holds: the credential has expired, been revoked or ceased to entitle, or
- * another tab has taken the seat. `rejected` if the server will not have the credential.
+ * another tab has taken the seat. `rejected` if the server will not have the credential. `skew` if the login has to be for
+ * another epoch than its audit record: a second record takes a second click, or a service could signal to the log.
  */
-export type LoginResult = { admitted: SeatRecord } | { inUse: SeatInUseView } | "stale" | "rejected";
+export type LoginResult = { admitted: SeatRecord } | { inUse: SeatInUseView } | { skew: number } | "stale" | "rejected";
 
 /** One try at a login. `attempt` stands for the session until there is one. */
 interface Shown {
@@ -55,20 +60,23 @@ export function firstSeat({ deviceRank = 0 }: ReadyAccount, { seats }: Service):
 export async function logInToSeat(env: Environment, claim: Claim): Promise<LoginResult> {
   const { service } = claim;
   const remaining = service.epoch - (env.now() % service.epoch);
-  if (service.run === 0 && remaining <= SHORTEST_STAY_SECONDS) await env.background.sleep(remaining);
-  return env.background.inTurn(turnFor(env, service.origin), () => logIn(env, claim));
+  const waits = service.run === 0 && remaining <= SHORTEST_STAY_SECONDS;
+  const start = waits ? env.now() + remaining : 0;
+  return env.background.inTurn(turnFor(env, service.origin), () => logIn(env, claim, start));
 }
 
-async function logIn(env: Environment, claim: Claim): Promise<LoginResult> {
+/** The login leaves no sooner than `start`. */
+async function logIn(env: Environment, claim: Claim, start: number): Promise<LoginResult> {
   const { account, service, nonce, index } = claim;
   const { facts } = account.credential;
   const credential = openStored(account.credential);
   const attempt = env.random(32);
-  let skew = 0;
+  let skew = claim.skew ?? 0;
+  let recorded: { epoch: number; receipt: Receipt } | undefined;
   let shownThrough = 0;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const checkpoint = await checkpointFor(env, claim);
-    const time = env.now() + skew;
+    const time = Math.max(env.now(), start) + skew;
     const epoch = epochAt(service, time);
     if (checkpoint === "revoked" || !isLive(facts.expiry, facts.schema.period, env.now())) return "stale";
     if (!isEntitled(service, facts, epoch)) return "stale";
@@ -77,7 +85,15 @@ async function logIn(env: Environment, claim: Claim): Promise<LoginResult> {
     if (earlier) return { inUse: { service, freeAt: freeAt(earlier) - skew, byThisBrowser: true } };
 
     const count = epochsToCover(claim, time);
-    const login = proveLogin(credential, { service, nonce, index, epoch, count, checkpoint }, env.random);
+    const terms = { service, nonce, index, epoch, count, checkpoint };
+    if (recorded && recorded.epoch !== epoch) return { skew };
+    if (facts.audit && !recorded) {
+      const site = { origin: service.origin, nonce: recordedAs(credential, terms) };
+      recorded = { epoch, receipt: await fetchReceipt(env, account.id, credential, site) };
+    }
+    // Only now, since a deposit at the start of an epoch would hint at the service.
+    if (start > env.now()) await env.background.sleep(start - env.now());
+    const login = proveLogin(credential, { ...terms, receipt: recorded?.receipt }, env.random);
     shownThrough = Math.max(shownThrough, epoch + count - 1);
     const shown = { attempt, epoch, count, skew, shownThrough };
     if (shownThrough > epochAt(service, env.now())) await noteShown(env, claim, shown);

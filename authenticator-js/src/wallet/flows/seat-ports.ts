@@ -1,10 +1,11 @@
+import type { AuditTerms } from "../../audit/terms";
 import type { Bytes } from "../../encoding/bytes";
 import type { QrCode } from "../../subscription/gate-code";
 import type { Service } from "../../subscription/service";
 import type { ReadyAccount } from "../storage/account";
 import type { SeatRecord, SeatState } from "../storage/seat-record";
 import type { Live } from "./live";
-import type { AccountAnswer } from "./ui";
+import type { AccountAnswer, Choice } from "./ui";
 
 /** What lets a hidden tab work on time, and beside other tabs. */
 export interface Background {
@@ -55,6 +56,13 @@ export interface TransitPassView {
   readonly code: Live<QrCode | undefined>;
 }
 
+export interface TransitConsentView {
+  readonly service: Service;
+  readonly audit: AuditTerms;
+  /** Whether the last code has just run out. */
+  readonly again: boolean;
+}
+
 export type SeatConsentAnswer = { action: "logIn"; ahead: boolean } | { action: "cancel" } | AccountAnswer;
 export type NotEntitledAnswer = { action: "renew" } | { action: "cancel" } | AccountAnswer;
 export type SeatInUseAnswer = "again" | "otherSeat" | "cancel";
@@ -66,6 +74,7 @@ export interface SeatUi {
   seatNotEntitled(view: SeatOfferView): Promise<NotEntitledAnswer>;
   seatInUse(view: SeatInUseView): Promise<SeatInUseAnswer>;
   seat(view: SeatView): Promise<SeatAnswer>;
+  transitConsent(view: TransitConsentView): Promise<Choice>;
   transitPass(view: TransitPassView): Promise<void>;
   /** Browsers allow it only right after a click, so nothing may be awaited between the answer and this call. */
   openServiceWindow(): ServiceWindow;

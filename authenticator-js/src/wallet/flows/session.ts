@@ -15,6 +15,7 @@ import {
   newAccount,
   type PinnedAccount,
   secretsOf,
+  withDeviceNames,
   withKeyring,
 } from "../storage/account";
 import type { Errand } from "../storage/tab-state";
@@ -106,7 +107,10 @@ export class Session {
       // Another tab may have replaced the secret meanwhile.
       existing.formerSecrets.some((former) => isSameSecret(former, account.secret))
         ? existing
-        : { ...withKeyring(existing, account), deviceSecret: account.deviceSecret, credential, deviceRank },
+        : withDeviceNames(
+            { ...withKeyring(existing, account), deviceSecret: account.deviceSecret, credential, deviceRank },
+            this.record.devices,
+          ),
     );
     await this.env.store.updateSettings(() => ({ currentAccount: account.id }));
     this.env.ui.askToKeepStorage();

@@ -1,3 +1,5 @@
+import type { Receipt } from "../../audit/deposit";
+import { termsFor } from "../../audit/terms";
 import { type Credential, openStored } from "../../credential/credential";
 import { isLive, isRenewable } from "../../credential/expiry";
 import type { RealmTerms } from "../../credential/issuer-key";
@@ -18,6 +20,7 @@ import { type Environment, leaveForLogin, providerName } from "./environment";
 import { offerLogin } from "./login-offer";
 import { confirmPlainOidc, fallbackFor } from "./plain-oidc";
 import { startQuietTime } from "./quiet-time";
+import { fetchReceipt, renewalAfter } from "./receipt";
 import { respond, respondPlainly } from "./respond";
 import { isFirstWithSecret, noteConditions, noteSignIn } from "./site-history";
 import { standingOf } from "./standing";
@@ -55,14 +58,19 @@ export async function signOn(env: Environment, request: SignOnRequest, justIssue
   for (let fresh = justIssued; ; fresh = false) {
     const accounts = await env.store.readyAccounts();
     if (fresh) checkFreshCredential(accounts[0], request);
-    const step = await askUser(env, asking, accounts);
+    const step = await askUser(env, asking, accounts, fresh);
     if (step === "left" || step === "abandoned") return step;
     const answer = step === "fallback" && (await confirmPlainOidc(env.ui, request, false));
     if (answer) return respondPlainly(env, request, answer);
   }
 }
 
-async function askUser(env: Environment, asking: Asking, accounts: readonly ReadyAccount[]): Promise<Step> {
+async function askUser(
+  env: Environment,
+  asking: Asking,
+  accounts: readonly ReadyAccount[],
+  fresh: boolean,
+): Promise<Step> {
   const { request } = asking;
   const [account, ...others] = accounts.filter((candidate) => isForRealm(candidate, request));
   if (!account) return askToLogIn(env, asking, undefined, "firstUse");
@@ -84,6 +92,7 @@ async function askUser(env: Environment, asking: Asking, accounts: readonly Read
     earlier,
     disclosure,
     committee: committeeFor(request, facts) ?? undefined,
+    audit: termsFor(request.audit, facts.audit) ?? undefined,
     account,
     others,
     renewable,
@@ -106,9 +115,15 @@ async function askUser(env: Environment, asking: Asking, accounts: readonly Read
     case "switch":
       await env.store.updateSettings(() => ({ currentAccount: answer.accountId }));
       return "again";
-    case "share":
+    case "share": {
       // The credential may have expired while the screen was open.
-      return obstacleTo(account, request, env.now()) ? "again" : share(env, view, credential, answer, checkpoint);
+      if (obstacleTo(account, request, env.now())) return "again";
+      const receipt =
+        view.audit &&
+        (await fetchReceipt(env, account.id, credential, request).catch((error) => renewalAfter(error, fresh)));
+      if (typeof receipt === "string") return askToLogIn(env, asking, account, receipt);
+      return share(env, view, credential, answer, { checkpoint, receipt });
+    }
   }
 }
 
@@ -117,11 +132,11 @@ async function share(
   view: ConsentView,
   credential: Credential,
   { chosen, move }: Extract<ConsentAnswer, { action: "share" }>,
-  checkpoint: Checkpoint | undefined,
+  evidence: { checkpoint: Checkpoint | undefined; receipt: Receipt | undefined },
 ) {
   const { request, disclosure, account } = view;
   const formerSecrets = move ? account.formerSecrets.map(({ value }) => Scalar.decode(value)) : [];
-  const response = show(request, credential, chosen, env.random, { checkpoint, formerSecrets });
+  const response = show(request, credential, chosen, env.random, { ...evidence, formerSecrets });
   env.tab.noteShowing(request.origin, env.now(), revocationsIn(request), { chosen, move });
   const noting = noteSignIn(env, request.origin, {
     mode: identityIn(request),
@@ -149,6 +164,7 @@ function obstacleTo({ credential }: ReadyAccount, request: SignOnRequest, now: n
   const { keyId, expiry, schema, revocable } = credential.facts;
   if (!isLive(expiry, schema.period, now)) return "expired";
   if (!accepts(request, keyId, revocable)) return "keyChanged";
+  if (termsFor(request.audit, credential.facts.audit) === null) return "newLog";
   return committeeFor(request, credential.facts) === null ? "newCommittee" : undefined;
 }
 
@@ -162,6 +178,7 @@ function checkSiteAccepts(request: SignOnRequest, realm: Bytes, keyId: Bytes, te
   if (!equalBytes(realm, request.realm)) throw new Failure("otherRealm");
   if (!accepts(request, keyId, terms.revocable)) throw new Failure("siteOutdated");
   if (committeeFor(request, terms) === null) throw new Failure("unlistedCommittee");
+  if (termsFor(request.audit, terms.audit) === null) throw new Failure("unlistedLog");
 }
 
 async function askToLogIn(

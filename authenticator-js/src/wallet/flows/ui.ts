@@ -1,3 +1,4 @@
+import type { AuditTerms } from "../../audit/terms";
 import type { Bytes } from "../../encoding/bytes";
 import type { Committee } from "../../escrow/committee";
 import type { Predicate } from "../../predicate/predicate";
@@ -10,6 +11,7 @@ import type { SeatRecord } from "../storage/seat-record";
 import type { SiteRecord } from "../storage/site-record";
 import type { Choices } from "../storage/tab-state";
 import type { DeviceNotice, DeviceTask, DeviceUi } from "./device-ui";
+import type { HistoryUi } from "./history-ui";
 import type { LockAnswer, LockNotice, LockUi } from "./lock-ports";
 import type { SeatUi, SubscriptionAnswer } from "./seat-ports";
 
@@ -18,6 +20,9 @@ export type LoginReason =
   | "expired"
   | "keyChanged"
   | "newCommittee"
+  | "newLog"
+  | "logTerms"
+  | "logPass"
   | "newService"
   | "newSubscription"
   | "revoked"
@@ -53,6 +58,8 @@ export interface ConsentView {
   readonly disclosure: Disclosure;
   /** Who could unmask the user, if the site demands escrow. */
   readonly committee: Committee | undefined;
+  /** Where the sign-on will be recorded, if the site demands that. */
+  readonly audit: AuditTerms | undefined;
   readonly account: ReadyAccount;
   readonly others: readonly ReadyAccount[];
   readonly renewable: boolean;
@@ -87,6 +94,10 @@ export interface ErrorView {
   /** The site that is waiting for an answer, if any. */
   readonly origin?: string;
   readonly fallback?: Fallback;
+  /** Whether the user was reading their history, and not signing in. */
+  readonly aboutHistory?: boolean;
+  /** Whether "Cancel" leads to the home page. */
+  readonly cancelsToHome?: boolean;
 }
 
 export type Choice = "continue" | "cancel";
@@ -97,13 +108,14 @@ export type HomeAnswer =
   | { action: "renew" }
   | { action: "remove"; accountId: string }
   | { action: "forget"; origin?: string }
+  | { action: "history" }
   | { action: DeviceTask; accountId: string }
   | SubscriptionAnswer
   | LockAnswer
   | AccountAnswer;
 
 /** Everything that the flows ask of the page. Each screen resolves with the user's answer. */
-export interface Ui extends DeviceUi, LockUi, SeatUi {
+export interface Ui extends DeviceUi, HistoryUi, LockUi, SeatUi {
   needsLogin(view: LoginView): Promise<{ choice: Choice | "fallback"; strict: boolean }>;
   strictBlocked(view: LoginView): Promise<Choice | "fallback">;
   consent(view: ConsentView): Promise<ConsentAnswer>;

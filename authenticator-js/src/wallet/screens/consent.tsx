@@ -2,6 +2,7 @@ import { Fragment } from "preact";
 import type { Disclosure, Item } from "../../signon/disclosure";
 import { identityIn } from "../../signon/request";
 import type { ConsentAnswer, ConsentView } from "../flows/ui";
+import { AuditNotice } from "./audit-notice";
 import { ChangedConditions, ConditionItems } from "./conditions";
 import { DeviceItem, MatchingCode, MOVE_FIELD, MoveOffer } from "./consent-extras";
 import { EscrowNotice } from "./escrow";
@@ -87,6 +88,7 @@ export function Consent({ view, answer }: Question<ConsentView, ConsentAnswer>) 
         <li>{message("consent.notLearns.sites")}</li>
       </Facts>
       <p class="notice">{message("consent.providerNotTold", { provider })}</p>
+      <AuditNotice terms={view.audit} />
       <EscrowNotice committee={view.committee} provider={provider} />
       <Actions onCancel={() => answer({ action: "decline" })} />
       <FallbackOffer fallback={view.fallback} onChoose={() => answer({ action: "fallback" })} />

@@ -6,6 +6,11 @@ import { Actions, type Question, Screen } from "./screen";
 
 const TASKS = ["addDevice", "devices", "replaceSecret"] as const;
 
+/** Long enough that a thief cannot make a device whose id looks like another's. */
+export function shortId(id: string): string {
+  return id.slice(0, 10);
+}
+
 /** The part of the home page that leads here. */
 export function DeviceTasks({ choose }: { choose(task: DeviceTask): void }) {
   return (
@@ -43,7 +48,13 @@ export function Devices({ view, answer }: Question<DevicesView, DevicesAnswer>) 
       </p>
       <div class="devices">
         {devices.map((device) => (
-          <DeviceEntry key={device.id} device={device} isThis={device.id === thisDevice} change={answer} />
+          <DeviceEntry
+            key={device.id}
+            device={device}
+            isThis={device.id === thisDevice}
+            showsId={view.audited}
+            change={answer}
+          />
         ))}
       </div>
       <Actions />
@@ -54,10 +65,11 @@ export function Devices({ view, answer }: Question<DevicesView, DevicesAnswer>) 
 interface EntryProps {
   readonly device: Device;
   readonly isThis: boolean;
+  readonly showsId: boolean;
   change(change: DeviceChange): void;
 }
 
-function DeviceEntry({ device: { id, name, added, renewed }, isThis, change }: EntryProps) {
+function DeviceEntry({ device: { id, name, added, renewed }, isThis, showsId, change }: EntryProps) {
   const input = useRef<HTMLInputElement>(null);
   const inputId = useId();
   const rename = () => change({ action: "rename", id, name: input.current?.value ?? name });
@@ -73,6 +85,7 @@ function DeviceEntry({ device: { id, name, added, renewed }, isThis, change }: E
     <details data-device={id}>
       <summary>
         <bdi>{name}</bdi> {isThis && <span class="badge">{message("devices.this")}</span>}
+        {showsId && <span class="hint">{message("devices.id", { id: shortId(id) })}</span>}
         <span class="hint">{message("devices.added", { time: formatTime(added) })}</span>
         <span class="hint">{message("devices.renewed", { time: formatTime(renewed) })}</span>
       </summary>

@@ -4,6 +4,7 @@ import { itemsOf } from "../../signon/disclosure";
 import type { HomeAnswer, HomeNotice, HomeView } from "../flows/ui";
 import type { ReadyAccount } from "../storage/account";
 import { DeviceTasks } from "./devices";
+import { HistoryOffer } from "./history";
 import { LockSection } from "./lock";
 import { formatTime, message } from "./messages";
 import { AccountBar, ItemText, Setting } from "./parts";
@@ -35,6 +36,7 @@ export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { 
       {account ? <Pass account={account} now={view.now} /> : <p>{message("home.empty.body", { provider })}</p>}
       <Actions hint={hint} />
       <Subscriptions view={view} answer={answer} />
+      {account?.credential.facts.audit && <HistoryOffer open={() => answer({ action: "history" })} />}
       {(account || view.sites.length > 0) && (
         <Sites sites={view.sites} forget={(origin) => answer({ action: "forget", origin })} />
       )}

@@ -21,6 +21,10 @@ export function formatTime(seconds: number): string {
   return new Date(seconds * 1000).toLocaleString(text("app.locale"), { dateStyle: "long", timeStyle: "short" });
 }
 
+export function formatCount(count: number): string {
+  return count.toLocaleString(text("app.locale"));
+}
+
 /** To the second, since an epoch may last only 15. */
 export function formatMoment(seconds: number): string {
   return new Date(seconds * 1000).toLocaleString(text("app.locale"), { dateStyle: "medium", timeStyle: "medium" });

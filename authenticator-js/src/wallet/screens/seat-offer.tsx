@@ -5,6 +5,7 @@ import type {
   SeatInUseView,
   SeatOfferView,
 } from "../flows/seat-ports";
+import { AuditNotice } from "./audit-notice";
 import { formatDuration, formatMoment, message } from "./messages";
 import { AccountBar, Facts, Origin } from "./parts";
 import { Actions, type Question, Screen } from "./screen";
@@ -37,6 +38,7 @@ export function SeatConsent({ view, answer }: Question<SeatOfferView, SeatConsen
       ) : (
         <p class="notice">{message("consent.providerNotTold", { provider })}</p>
       )}
+      <AuditNotice terms={account.credential.facts.audit} />
       {service.run > 0 && (
         <label class="option">
           <input type="checkbox" name="ahead" />

@@ -1,5 +1,7 @@
 import type { QrCode } from "../../subscription/gate-code";
-import type { TransitPassView } from "../flows/seat-ports";
+import type { TransitConsentView, TransitPassView } from "../flows/seat-ports";
+import type { Choice } from "../flows/ui";
+import { AuditNotice } from "./audit-notice";
 import { formatDuration, message, text } from "./messages";
 import { Alert } from "./parts";
 import { Actions, type Question, Screen } from "./screen";
@@ -7,6 +9,24 @@ import { useLive } from "./use-live";
 
 const QUIET_MODULES = 4;
 const PIXELS_PER_MODULE = 4;
+
+export function TransitConsent({ view: { service, audit, again }, answer }: Question<TransitConsentView, Choice>) {
+  return (
+    <Screen
+      name="transit-consent"
+      title={message("transit.title", { name: service.name })}
+      onContinue={() => answer("continue")}
+    >
+      {again && (
+        <p role="status" class="notice">
+          {message("transit.ranOut")}
+        </p>
+      )}
+      <AuditNotice terms={audit} />
+      <Actions hint={message("transit.consent.next")} onCancel={() => answer("cancel")} />
+    </Screen>
+  );
+}
 
 export function TransitPass({ view, answer }: Question<TransitPassView, void>) {
   const { name, epoch, run } = view.service;

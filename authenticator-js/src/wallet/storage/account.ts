@@ -5,6 +5,9 @@ import { type Bytes, toBase64Url } from "../../encoding/bytes";
 import type { Random } from "../../groups/random";
 import { Scalar } from "../../groups/scalar";
 import type { SeatRecord } from "./seat-record";
+import type { TrailMemory } from "./trail-memory";
+
+const MOST_DEVICE_NAMES = 60;
 
 /** Secrets that are stored before Keycloak is asked to pin them, so that a closed tab loses nothing. */
 export interface Proposal {
@@ -36,6 +39,15 @@ export interface Account {
   readonly deviceRank?: number;
   /** Sessions at services, whose tokens come from `secret`. */
   readonly seats?: readonly SeatRecord[];
+  /** Only in an audited realm. */
+  readonly trail?: TrailMemory;
+  /** For the trail's records, as of the last login. Removed devices keep theirs. */
+  readonly deviceNames?: readonly DeviceName[];
+}
+
+interface DeviceName {
+  readonly id: string;
+  readonly name: string;
 }
 
 export interface PinnedAccount extends Account {
@@ -80,6 +92,13 @@ export function withKeyring(account: Account, { secret, formerSecrets }: Keyring
     formerSecrets: known.filter((former, index) => !isSameSecret(former, secret) && isLastMention(former, index)),
     ...(!isSameSecret(account.secret, secret) && { credential: undefined, proposal: undefined, seats: undefined }),
   };
+}
+
+export function withDeviceNames<T extends Account>(account: T, listed: readonly DeviceName[]): T {
+  if (!account.credential?.facts.audit) return account;
+  const gone = (account.deviceNames ?? []).filter((known) => !listed.some(({ id }) => id === known.id));
+  const deviceNames = [...listed.map(({ id, name }) => ({ id, name })), ...gone].slice(0, MOST_DEVICE_NAMES);
+  return { ...account, deviceNames };
 }
 
 /** The account once the proposal is pinned. */
