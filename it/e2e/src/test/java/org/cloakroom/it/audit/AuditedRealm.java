@@ -38,7 +38,9 @@ public final class AuditedRealm {
         this.realm = realm;
         folder = Checkout.current().root().resolve("it/e2e/target/audited").resolve(realm.name());
         Unchecked.run(() -> FileUtils.deleteDirectory(folder.toFile()));
-        log = new LogProcess(realm, folder.resolve("log"), logSettings).launch();
+        log = new LogProcess(realm, folder.resolve("log"), logSettings)
+                .auditing(realm.issuer())
+                .launch();
         committee = TestCommittee.form(COMMITTEE, realm.issuer(), 2, 3, Randomness.secure());
         approveAuditors(realm, committee);
         admin().put("/" + realm.name(), Map.of("eventsEnabled", true, "adminEventsEnabled", true));
