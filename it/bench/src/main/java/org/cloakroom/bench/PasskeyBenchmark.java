@@ -11,6 +11,7 @@ import org.cloakroom.core.passkeys.PasskeyShare;
 import org.cloakroom.core.passkeys.Presignature;
 import org.cloakroom.core.testing.TestPasskeys;
 import org.cloakroom.core.testing.TestPasskeys.SiteKey;
+import org.cloakroom.core.testing.Yardstick;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
@@ -40,8 +41,9 @@ public class PasskeyBenchmark {
     public void prove() {
         SiteKey key = SiteKey.generate(log.publicKey(), randomness);
         requests = IntStream.range(0, LOGINS)
-                .mapToObj(index -> device.login(key, TestPasskeys.message("bank.example", randomness), index, randomness)
-                        .request(CONTEXT))
+                .mapToObj(
+                        index -> device.login(key, TestPasskeys.message("bank.example", randomness), index, randomness)
+                                .request(CONTEXT))
                 .toList();
     }
 
@@ -67,6 +69,7 @@ public class PasskeyBenchmark {
         in.end();
         Presignature presignature =
                 Presignature.decode(batch.slice(index * Presignature.LENGTH, (index + 1) * Presignature.LENGTH));
-        return log.share().answer(login.verify(commitment, presignature, CONTEXT).orElseThrow());
+        return log.share()
+                .answer(login.verify(commitment, presignature, CONTEXT).orElseThrow());
     }
 }

@@ -11,6 +11,7 @@ import org.cloakroom.core.passwords.IdList;
 import org.cloakroom.core.passwords.PasswordLogin;
 import org.cloakroom.core.passwords.PasswordShare;
 import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.testing.Yardstick;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;

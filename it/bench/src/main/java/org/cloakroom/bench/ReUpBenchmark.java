@@ -12,6 +12,7 @@ import org.cloakroom.core.subscription.SeatServer;
 import org.cloakroom.core.subscription.TokenStore;
 import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.TestSubscriber;
+import org.cloakroom.core.testing.Yardstick;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;

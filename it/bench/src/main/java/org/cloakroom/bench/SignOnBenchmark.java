@@ -21,6 +21,7 @@ import org.cloakroom.core.signon.Verdict;
 import org.cloakroom.core.testing.TestCredential;
 import org.cloakroom.core.testing.TestProver;
 import org.cloakroom.core.testing.TestRealm;
+import org.cloakroom.core.testing.Yardstick;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;

@@ -28,6 +28,8 @@ class DeploymentTest {
                 "issuer=id.example                       | must read like https://",
                 "issuer=https://id.example/realms/a/     | no slash at its end",
                 "issuer-keys=http://id.example/keys      | issuer-keys is refused",
+                "audit.issuers=http://id.example/realms/a | audit.issuers is refused: it must be HTTPS",
+                "audit.refresh-every=0s                  | at least a second",
                 "trusted-proxies=proxy.example           | must be an IP address",
                 "retention-days=29                       | at least 30 days",
                 "objection-period=0s                     | at least a second",
@@ -54,6 +56,14 @@ class DeploymentTest {
 
         assertThat(withTls.issuerKeys()).hasToString("https://id.example/realms/a/protocol/openid-connect/certs");
         assertThat(proxied.rules().defaultPolicy()).containsExactly(new Limit(20, 300), new Limit(300, 86_400));
+    }
+
+    @Test
+    void aPublicLogThatOnlyAuditsNeedsNoIssuerOfVaults() {
+        Deployment auditing = deployment("quarkus.http.host=0.0.0.0 public-url=https://log.example"
+                + " trusted-proxies=10.0.0.1 audit.issuers=https://id.example/realms/a,https://id.example/realms/b");
+
+        assertThat(auditing.publicUrl()).hasToString("https://log.example");
     }
 
     private static Deployment deployment(String settings) {
