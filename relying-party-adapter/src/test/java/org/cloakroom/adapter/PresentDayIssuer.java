@@ -22,6 +22,12 @@ public final class PresentDayIssuer {
         return issuer;
     }
 
+    public static StubIssuer startAudited() {
+        StubIssuer issuer = start();
+        issuer.audit(Instant.now());
+        return issuer;
+    }
+
     /** A new user, whose values are the test realm's usual ones but for these. */
     public static TestCredential newUser(Map<String, String> changes) {
         TestRealm realm = StubIssuer.REALM;

@@ -35,6 +35,7 @@ import org.cloakroom.core.signon.Nonce;
 import org.cloakroom.core.subscription.Admission;
 import org.cloakroom.core.subscription.Login;
 import org.cloakroom.core.subscription.Passes;
+import org.cloakroom.core.testing.TestLog;
 import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.TestSubscriber;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
@@ -237,6 +238,18 @@ class SeatFilterTest extends SiteFixture {
                 .isEqualTo(404);
         clock.advance(Duration.ofSeconds(15));
         assertThat(browser.get("/").statusCode()).isEqualTo(302);
+    }
+
+    @Test
+    void inAnAuditedRealmALoginNeedsAReceipt() throws Exception {
+        TestLog log = issuer.audit(TestRealm.NOW);
+        Nonce nonce = invitation(start(MUSIC).get("/"));
+
+        Bytes bare = ada.login(nonce, T, 1, LISTS, RANDOMNESS);
+        Bytes recorded = ada.loginRecorded(nonce, T, 1, LISTS, log.terms, TestRealm.NOW, log::record);
+
+        assertThat(new String(post("login", bare).body(), UTF_8)).contains("not_entitled");
+        assertThat(post("login", recorded).statusCode()).isEqualTo(200);
     }
 
     private HttpBrowser start(Service service) throws Exception {

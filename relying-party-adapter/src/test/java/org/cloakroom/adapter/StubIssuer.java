@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.cloakroom.core.credential.Metadata;
@@ -27,11 +28,14 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.revocation.RevocationList;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestLog;
 import org.cloakroom.core.testing.TestRealm;
 
 /** Serves metadata that a test can falsify. The end-to-end tests use Keycloak itself. */
 public final class StubIssuer implements AutoCloseable {
-    public static final TestRealm REALM = new TestRealm("adapter");
+    private static final String SEED = "adapter";
+
+    public static final TestRealm REALM = new TestRealm(SEED);
     public static final TestCredential CREDENTIAL = REALM.issue(REALM.newWallet(), TestRealm.NOW);
     static final RSAKey KEY = newKey();
 
@@ -87,6 +91,23 @@ public final class StubIssuer implements AutoCloseable {
     void publish(TestRealm other) {
         realm = other;
         jwt = sign(claims(other), Metadata.JWT_TYPE, KEY);
+    }
+
+    /** From now on the metadata names the log that {@link #newLog} makes. */
+    public TestLog audit(Instant now) {
+        TestRealm audited = new TestRealm(SEED);
+        TestLog log = logOf(audited, now);
+        jwt = sign(audited.metadata(url(), now).toClaims(), Metadata.JWT_TYPE, KEY);
+        return log;
+    }
+
+    /** Seeded like the realm, so that it has the same key in any class loader. */
+    public static TestLog newLog(Instant now) {
+        return logOf(new TestRealm(SEED), now);
+    }
+
+    private static TestLog logOf(TestRealm realm, Instant now) {
+        return new TestLog("log", realm, Optional.empty(), now);
     }
 
     Map<String, Object> claims(TestRealm realm) {

@@ -14,7 +14,7 @@ import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.core.encoding.Bytes;
 
 /** One bounded GET. It follows no redirect, because the answer counts for the origin that was asked. */
-final class Download {
+public final class Download {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -22,7 +22,7 @@ final class Download {
     private Download() {}
 
     /** Empty if there is no such page. */
-    static Optional<Bytes> of(String url, int maxBytes) throws InterruptedException {
+    public static Optional<Bytes> of(String url, int maxBytes) throws InterruptedException {
         // Browsers take every name under localhost for this machine, but not every resolver does.
         URI address = URI.create(url.replaceFirst("^http://[^/:]+\\.localhost(?=[:/])", "http://" + Loopback.ADDRESS));
         try {

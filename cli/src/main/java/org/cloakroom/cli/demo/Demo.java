@@ -11,6 +11,7 @@ import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.cli.process.Child;
 import org.cloakroom.cli.process.Children;
 import org.cloakroom.cli.process.Loopback;
+import org.cloakroom.cli.realm.AuditLog;
 import org.cloakroom.cli.realm.VaultClient;
 
 /** Brings up the demo's servers in order, and says what it is doing. */
@@ -39,16 +40,22 @@ final class Demo {
     List<Child> start() throws IOException, InterruptedException {
         installKeycloak();
         Child server = startKeycloak();
-        new DemoCommittee(data.resolve("authorities"))
-                .setUp(keycloak.admin(), REALM, keycloak.url() + "/realms/" + REALM);
-        new DemoServices(keycloak.admin(), REALM).define(radioOrigin());
-        out.println("Starting the demo sites and the login log...");
+        // The log needs nothing from Keycloak to start, and takes longest.
         Child log = startLog();
+        DemoCommittee.ESCROW.setUp(keycloak.admin(), REALM, issuer(REALM), data.resolve("authorities"));
+        new DemoServices(keycloak.admin(), REALM).define(origin("radio", ports.shop()));
+        out.println("Starting the demo sites and the login log...");
         Child shop = startSite("shop", ports.shop());
-        Child forum = startSite("forum", ports.forum());
+        DemoCompany company = new DemoCompany(keycloak.admin(), issuer(DemoCompany.REALM), data.resolve("auditors"));
+        company.createIfMissing();
+        log.awaitReady(() -> Loopback.isListening(ports.log()));
+        company.auditAt(logOrigin(), AuditLog.at(logOrigin()).key());
+        // Only now, because it also serves the company's sites, whose first poll must find the terms.
+        DemoCompany.SITES.forEach(site ->
+                new DemoRealm(keycloak.admin(), DemoCompany.REALM).registerSite(site, origin(site, ports.forum())));
+        Child forum = startSite("forum", ports.forum(), issuer(DemoCompany.REALM));
         shop.awaitReady(() -> Loopback.isListening(ports.shop()));
         forum.awaitReady(() -> Loopback.isListening(ports.forum()));
-        log.awaitReady(() -> Loopback.isListening(ports.log()));
         registerExamples();
         printAddresses();
         return List.of(server, shop, forum, log);
@@ -79,16 +86,17 @@ final class Demo {
         return server;
     }
 
-    private Child startSite(String name, int port) throws IOException {
-        new DemoRealm(keycloak.admin(), REALM).registerSite(name, "http://" + name + ".localhost:" + port);
+    private Child startSite(String name, int port, String... more) throws IOException {
+        new DemoRealm(keycloak.admin(), REALM).registerSite(name, origin(name, port));
         ProcessBuilder command = new ProcessBuilder(
                 Children.javaExecutable(),
                 "-jar",
                 checkout.demoSitesJar().toString(),
                 name,
                 Integer.toString(port),
-                keycloak.url() + "/realms/" + REALM,
+                issuer(REALM),
                 data.resolve(name + "-metadata.json").toString());
+        command.command().addAll(List.of(more));
         return children.start("The " + name, command, data.resolve(name + ".log"));
     }
 
@@ -99,7 +107,9 @@ final class Demo {
                 Children.javaExecutable(),
                 "-jar",
                 checkout.logJar().toString(),
-                "--issuer=" + keycloak.url() + "/realms/" + REALM,
+                "--issuer=" + issuer(REALM),
+                "-Dcloakroom.log.audit.issuers=" + issuer(DemoCompany.REALM),
+                "-Dcloakroom.log.audit.refresh-every=5s",
                 "--port=" + ports.log(),
                 "--data=" + data.resolve("login-log"),
                 "-Dcloakroom.log.objection-period=1m");
@@ -117,17 +127,39 @@ final class Demo {
         realm.registerSite("quarkus-example", "http://quarkus.localhost:8092");
     }
 
-    /** The shop's server has it as a second host. */
-    private String radioOrigin() {
-        return "http://radio.localhost" + (ports.shop() == 80 ? "" : ":" + ports.shop());
+    private static String origin(String site, int port) {
+        return "http://" + site + ".localhost" + (port == 80 ? "" : ":" + port);
+    }
+
+    private String logOrigin() {
+        return "http://localhost" + (ports.log() == 80 ? "" : ":" + ports.log());
+    }
+
+    private String issuer(String realm) {
+        return keycloak.url() + "/realms/" + realm;
+    }
+
+    private void printIncident() {
+        out.println("  In the audited realm " + DemoCompany.REALM + ", the log records every private sign-on.");
+        out.printf("  Wiki        %s%n", origin("wiki", ports.forum()));
+        out.printf("  Payroll     %s%n", origin("payroll", ports.forum()));
+        out.printf("  Accounts    employee and auditor, password %s%n", DemoRealm.PASSWORD);
+        out.printf("  Wallet      %s/resources/cloakroom-wallet/%s/%n", keycloak.url(), DemoCompany.REALM);
+        out.printf("  Auditors    %s, with the same passphrase%n%n", data.resolve("auditors"));
+        out.println(
+                "  To play an incident, sign in to the wiki as employee. Then be the thief: in a second browser profile,");
+        out.println(
+                "  sign in to payroll with the password and the recovery key. The first wallet's history shows it.");
+        out.println("  docs/audit.md goes on with the auditor's part, and with locking the thief out.");
+        out.println();
     }
 
     private void printAddresses() {
         out.println();
         out.printf("  Shop        http://shop.localhost:%d%n", ports.shop());
         out.printf("  Forum       http://forum.localhost:%d%n", ports.forum());
-        out.printf("  Radio       %s%n", radioOrigin());
-        out.printf("  Login log   http://localhost:%d%n", ports.log());
+        out.printf("  Radio       %s%n", origin("radio", ports.shop()));
+        out.printf("  Login log   %s%n", logOrigin());
         out.printf("  Accounts    adult and minor, password %s%n%n", DemoRealm.PASSWORD);
         out.printf("  Wallet      %s/resources/cloakroom-wallet/%s/%n", keycloak.url(), REALM);
         out.printf(
@@ -135,6 +167,7 @@ final class Demo {
                 keycloak.url(), LocalKeycloak.ADMIN_USER, LocalKeycloak.ADMIN_PASSWORD);
         out.printf("  Committee   %s, passphrase \"%s\"%n", data.resolve("authorities"), DemoCommittee.PASSPHRASE);
         out.printf("  Access log  %s%n%n", keycloak.accessLog());
+        printIncident();
         out.println("Cloakroom demo is ready. Press Ctrl-C to stop it.");
     }
 }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 /** {@code cloakroom demo}: checks the options, runs the {@link Demo}, and sees to it that nothing outlives it. */
 @Command(
         name = "demo",
-        description = "Run Keycloak with Cloakroom, two demo sites and a login log on this machine, until Ctrl-C.",
+        description = "Run Keycloak with Cloakroom, the demo sites and a login log on this machine, until Ctrl-C.",
         showDefaultValues = true,
         sortOptions = false)
 public final class DemoCommand implements Callable<Integer> {
@@ -44,7 +44,10 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--shop-port", paramLabel = "PORT", description = "The shop's port.")
     int shopPort = 8081;
 
-    @Option(names = "--forum-port", paramLabel = "PORT", description = "The forum's port.")
+    @Option(
+            names = "--forum-port",
+            paramLabel = "PORT",
+            description = "The port of the forum and of the audited sites.")
     int forumPort = 8082;
 
     @Option(names = "--log-port", paramLabel = "PORT", description = "The login log's port.")

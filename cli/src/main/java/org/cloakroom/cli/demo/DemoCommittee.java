@@ -18,43 +18,55 @@ import org.cloakroom.core.encoding.Armor;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.Randomness;
 
-/** The demo's 2-of-3 committee. One process plays all three members, which is just what a real committee must not do. */
-record DemoCommittee(Path folder) {
+/**
+ * One of the demo's 2-of-3 committees. One process plays all three members, which is just what a real committee must not do.
+ *
+ * @param route where it is approved
+ * @param user the account that may use its approvals, by the {@code role}
+ */
+record DemoCommittee(String name, List<String> seats, String route, String user, String role) {
     static final String PASSPHRASE = "demo passphrase";
-    private static final String UNMASKER = "unmasker";
+    static final DemoCommittee ESCROW = new DemoCommittee(
+            "Demo Review Board",
+            List.of("Ombudsman", "Council", "Court"),
+            "committees",
+            "unmasker",
+            "cloakroom-unmask");
+    static final DemoCommittee AUDITORS = new DemoCommittee(
+            "Demo Audit Board", List.of("Security", "Legal", "Staff"), "auditors", "auditor", "cloakroom-audit");
 
-    private static final List<String> MEMBERS = List.of("Ombudsman", "Council", "Court");
     private static final Randomness RANDOMNESS = Randomness.secure();
 
     /** Does nothing in a realm that has a committee. */
-    void setUp(AdminClient admin, String realm, String issuer) throws IOException {
+    void setUp(AdminClient admin, String realm, String issuer, Path folder) throws IOException {
         String path = "/" + realm;
         if (!admin.get(path + "/cloakroom/escrow").path("committees").isEmpty()) {
             return;
         }
         admin.put(path, Map.of("adminEventsEnabled", true));
         admin.post(
-                path + "/cloakroom/escrow/committees",
+                path + "/cloakroom/escrow/" + route,
                 Map.of(
                         "version",
                         Encoder.VERSION,
                         "committee",
-                        new Armor(Armor.Kind.COMMITTEE, form(issuer).encode()).text()));
-        String user = new DemoRealm(admin, realm).addUser(UNMASKER, "Demo", "Unmasker", Map.of());
+                        new Armor(Armor.Kind.COMMITTEE, form(issuer, folder).encode()).text()));
+
+        String id = new DemoRealm(admin, realm).addUser(user, "Demo", "Official", Map.of());
         String roles = admin.get(path + "/clients?clientId=realm-management")
                 .at("/0/id")
                 .asText();
         admin.post(
-                path + "/users/" + user + "/role-mappings/clients/" + roles,
-                List.of(admin.get(path + "/clients/" + roles + "/roles/cloakroom-unmask")));
+                path + "/users/" + id + "/role-mappings/clients/" + roles,
+                List.of(admin.get(path + "/clients/" + roles + "/roles/" + role)));
     }
 
-    private EndorsedCommittee form(String issuer) throws IOException {
-        List<Authority> members = MEMBERS.stream().map(name -> new Authority()).toList();
+    private EndorsedCommittee form(String issuer, Path folder) throws IOException {
+        List<Authority> members = seats.stream().map(seat -> new Authority()).toList();
         List<Card> cards = IntStream.range(0, members.size())
-                .mapToObj(i -> members.get(i).join("Demo " + MEMBERS.get(i), RANDOMNESS))
+                .mapToObj(i -> members.get(i).join("Demo " + seats.get(i), RANDOMNESS))
                 .toList();
-        Charter charter = Charter.propose("Demo Review Board", issuer, 2, cards, Optional.empty(), RANDOMNESS);
+        Charter charter = Charter.propose(name, issuer, 2, cards, Optional.empty(), RANDOMNESS);
         List<Signed> deals = members.stream()
                 .flatMap(member -> member.deal(charter, RANDOMNESS).stream())
                 .toList();
@@ -64,7 +76,7 @@ record DemoCommittee(Path folder) {
         EndorsedCommittee endorsed = members.get(0).endorsedBy(confirmations);
         for (int i = 0; i < members.size(); i++) {
             members.get(i).finish(endorsed);
-            Vault.holding(members.get(i), folder.resolve(MEMBERS.get(i).toLowerCase(Locale.ROOT)), PASSPHRASE)
+            Vault.holding(members.get(i), folder.resolve(seats.get(i).toLowerCase(Locale.ROOT)), PASSPHRASE)
                     .save();
         }
         return endorsed;

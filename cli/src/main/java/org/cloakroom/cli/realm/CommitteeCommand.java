@@ -22,12 +22,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "committee",
-        description = "Choose which escrow committees sites may demand.",
+        description = "Choose the committees that sites may demand for escrow, and those that audit.",
         subcommands = {CommitteeCommand.Approve.class, CommitteeCommand.Show.class, CommitteeCommand.Withdraw.class})
 final class CommitteeCommand {
     private static final String ROUTE = "/cloakroom/escrow";
@@ -52,6 +53,9 @@ final class CommitteeCommand {
         @Mixin
         Consent consent = new Consent();
 
+        @Option(names = "--auditors", description = "It opens audit records, and no site can demand it for escrow.")
+        boolean auditors;
+
         @Parameters(paramLabel = "COMMITTEE", description = "The file from the end of their ceremony.")
         Path file = Path.of("");
 
@@ -65,17 +69,19 @@ final class CommitteeCommand {
             consent.require(out, "Has every member confirmed it?");
             RealmSetup setup = new RealmSetup(connection);
             setup.requireEnabled();
-            connection
+            JsonNode approved = connection
                     .admin()
                     .call(
-                            connection.path(ROUTE + "/committees"),
+                            connection.path(ROUTE + (auditors ? "/auditors" : "/committees")),
                             Map.of(
                                     "version",
                                     Encoder.VERSION,
                                     "committee",
                                     new Armor(Armor.Kind.COMMITTEE, endorsed.encode()).text()));
             out.println(
-                    "It is approved. Sites can demand it from their next poll. Whoever opens cases needs the role cloakroom-unmask.");
+                    approved.path("auditors").asBoolean()
+                            ? "It is approved as auditors. It can open the records made while the realm names it: see \"cloakroom realm audit\"."
+                            : "It is approved. Sites can demand it from their next poll. Whoever opens cases needs the role cloakroom-unmask.");
             setup.status().findings().forEach(finding -> finding.print(out));
             return ExitCode.OK;
         }
@@ -88,10 +94,11 @@ final class CommitteeCommand {
             JsonNode status = status();
             PrintWriter out = spec.commandLine().getOut();
             for (JsonNode committee : status.path("committees")) {
-                out.println(Terminal.printable("%s, edition %s%s"
+                out.println(Terminal.printable("%s, edition %s%s%s"
                         .formatted(
                                 committee.path("name").asText(),
                                 committee.path("edition"),
+                                committee.path("auditors").asBoolean() ? " (auditors)" : "",
                                 committee.path("withdrawn").asBoolean() ? " (withdrawn)" : "")));
                 out.println(Terminal.printable("  %s of: %s"
                         .formatted(
@@ -136,7 +143,9 @@ final class CommitteeCommand {
             spec.commandLine()
                     .getOut()
                     .println(
-                            "It is withdrawn. Sites stop demanding it at their next poll, and wallets forget it as they renew.");
+                            committee.path("auditors").asBoolean()
+                                    ? "It is withdrawn."
+                                    : "It is withdrawn. Sites stop demanding it at their next poll, and wallets forget it as they renew.");
             return ExitCode.OK;
         }
     }

@@ -43,7 +43,7 @@ final class DoctorCommand implements Callable<Integer> {
     String username;
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         if (sample < 0 || sample > MAX_SAMPLE) {
             throw new ParameterException(spec.commandLine(), "--sample must be from 0 to " + MAX_SAMPLE + ".");
         }
@@ -58,7 +58,7 @@ final class DoctorCommand implements Callable<Integer> {
         return errors == 0 ? 0 : ERRORS_FOUND;
     }
 
-    private List<Finding> examine(PrintWriter out) {
+    private List<Finding> examine(PrintWriter out) throws InterruptedException {
         RealmSetup setup = new RealmSetup(connection);
         if (!setup.isInstalled()) {
             return List.of(Finding.error("Keycloak does not have Cloakroom.", RealmSetup.INSTALL));
@@ -74,6 +74,7 @@ final class DoctorCommand implements Callable<Integer> {
         if (findings.stream().noneMatch(Finding::isError)) {
             findings.addAll(new PublicRoutes(status).findings());
         }
+        findings.addAll(AuditLog.findings(status));
         UserSample users = new UserSample(connection);
         findings.addAll(username == null ? users.findingsAmongFirst(sample) : users.findingsFor(username));
         return findings;

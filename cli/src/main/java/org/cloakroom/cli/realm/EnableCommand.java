@@ -105,6 +105,14 @@ final class EnableCommand implements Runnable {
     String escrowNoticeDelay;
 
     @Option(
+            names = "--audit-retention",
+            paramLabel = "TIME",
+            converter = SecondsOrNever.class,
+            description = "When an audited realm forgets whose a record is, or never (as at first).")
+    @Nullable
+    String auditRetention;
+
+    @Option(
             names = "--wallet-url",
             paramLabel = "URL",
             description = "Where you published the wallet's files. '' lets Keycloak serve it, as at first.")
@@ -147,6 +155,7 @@ final class EnableCommand implements Runnable {
         putIfGiven(settings, "sweepInterval", sweepInterval);
         putIfGiven(settings, "escrowRetention", escrowRetention);
         putIfGiven(settings, "escrowNoticeDelay", escrowNoticeDelay);
+        putIfGiven(settings, "auditRetention", auditRetention);
         putIfGiven(settings, "walletUrl", walletUrl);
         return settings;
     }

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
             RotateCommand.class,
             WaiveCommand.class,
             CommitteeCommand.class,
+            AuditSetupCommand.class,
             BridgeCommand.class,
             VaultClientCommand.class
         })

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.cloakroom.cli.io.Terminal;
 
 /** The answer of the status route. Without {@link #isEnabled}, it has only the issuer and the findings. */
 record Status(JsonNode json) {
@@ -23,6 +24,15 @@ record Status(JsonNode json) {
         return json.path("key").asText();
     }
 
+    /** Missing unless the realm is audited. */
+    JsonNode audit() {
+        return json.path("audit");
+    }
+
+    boolean isAudited() {
+        return json.has("audit");
+    }
+
     List<Finding> findings() {
         return json.path("findings")
                 .valueStream()
@@ -31,6 +41,24 @@ record Status(JsonNode json) {
                         finding.path("problem").asText(),
                         finding.path("cure").asText()))
                 .toList();
+    }
+
+    void printAudit(PrintWriter out) {
+        if (!isAudited()) {
+            return;
+        }
+        JsonNode auditors = audit().path("auditors");
+        String committee = "%s: %s of %s"
+                .formatted(
+                        auditors.path("name").asText(),
+                        auditors.path("threshold"),
+                        auditors.path("members")
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .collect(Collectors.joining(", ")));
+        out.println(Terminal.printable("  Audit log  " + audit().path("log").asText()));
+        out.println(Terminal.printable("  Log's key  " + audit().path("logKey").asText()));
+        out.println(Terminal.printable("  Auditors   " + (auditors.isMissingNode() ? "none" : committee)));
     }
 
     void print(PrintWriter out) {
@@ -46,6 +74,7 @@ record Status(JsonNode json) {
         out.println("  Wallet     " + wallet());
         out.println("  Certified  " + (attributes.isEmpty() ? "no attributes, only pseudonyms" : attributes));
         out.println("  Key        " + key());
+        printAudit(out);
         if (json.has("nextKeySignsAt")) {
             out.println("  A new key, with the settings last saved, signs from "
                     + json.path("nextKeySignsAt").asText() + ".");

@@ -27,9 +27,11 @@ import org.cloakroom.core.revocation.RevocationList;
 import org.cloakroom.core.signon.Origin;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.signon.SignOnVerifier;
+import org.cloakroom.core.signon.Terms;
 import org.cloakroom.core.testing.Tampering;
 import org.cloakroom.core.testing.TestCommittee;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestLog;
 import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.TestTerms;
 import org.cloakroom.core.testing.TestWallet;
@@ -260,6 +262,41 @@ class CaseTest {
                         .unseal(secret)
                         .times(weights.get(i)))
                 .reduce(CASE.tag().second(), G1::minus);
+    }
+
+    @Test
+    void anAuditedSignOnOpensWhateverTheTermsAreByThenButNotWithAnothersReceipt() {
+        TestLog log = new TestLog(
+                "log",
+                new TestRealm("cases"),
+                Optional.of(TestRealm.BOARD.committee().listing()),
+                NOW);
+        SignOnVerifier forum = new SignOnVerifier(FORUM, List.of(REALM.publicKey()), RANDOMNESS)
+                .withLists(LISTS)
+                .withAudit(Optional.of(log.terms.demand()));
+        Terms terms = BOARD.demandedIn(TestTerms.asking(false, List.of()), NOW);
+        SignOnRequest request = forum.newRequest(terms);
+        Bytes response = CREDENTIAL
+                .knowing(LISTS)
+                .prover(request, RANDOMNESS)
+                .carrying(log.record(CREDENTIAL, request, NOW.plusSeconds(200)))
+                .respond();
+        Bytes borrowing = CREDENTIAL
+                .knowing(LISTS)
+                .prover(request, RANDOMNESS)
+                .carrying(log.record(CREDENTIAL, forum.newRequest(terms), NOW))
+                .respond();
+
+        Case filed = Case.file(
+                new Evidence(request, response), "Threats", NOW.plus(Duration.ofDays(90)), SITE_SECRET, RANDOMNESS);
+        VerifiedCase mailed =
+                Case.decode(Armor.read(filed.text(), Armor.Kind.CASE)).verify(BOARD.committee(), ARCHIVED, RANDOMNESS);
+        Opening opening = new Opening(mailed, OPENING_SECRET);
+        IntStream.range(0, 3).forEach(i -> opening.add(approval(mailed, i)));
+
+        assertThat(opening.tag()).contains(EscrowedTag.tagOf(ABUSER.holder()));
+        assertThatThrownBy(() -> verified(new Evidence(request, borrowing), "Threats"))
+                .hasMessageContaining("receipt");
     }
 
     private static Evidence evidence(TestCredential credential, List<RevocationList> lists, Instant time) {

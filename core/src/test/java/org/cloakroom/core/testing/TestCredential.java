@@ -34,6 +34,19 @@ public record TestCredential(
         return prover(request, randomness, optional).respond();
     }
 
+    /** As a thief would who keeps away from the log: answers as if the request demanded no receipt. */
+    public Bytes respondUnrecorded(SignOnRequest request, Randomness randomness) {
+        return respond(
+                new SignOnRequest(
+                        request.realm(),
+                        request.keyIds(),
+                        request.origin(),
+                        request.nonce(),
+                        request.terms(),
+                        request.lists()),
+                randomness);
+    }
+
     /** The credential of a wallet that has fetched the lists. */
     public TestCredential knowing(List<RevocationList> lists) {
         Entries own = lists.stream()

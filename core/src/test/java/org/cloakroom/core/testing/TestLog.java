@@ -52,4 +52,12 @@ public final class TestLog {
     public TestDeposit.Kept record(TestCredential credential, SignOnRequest request, Instant now) {
         return record(new TestDeposit(credential, terms, request, now, randomness));
     }
+
+    /** An honest wallet's whole answer to a site. */
+    public Bytes respond(TestCredential credential, SignOnRequest request, Instant now, String... optional) {
+        return credential
+                .prover(request, randomness, optional)
+                .carrying(record(credential, request, now))
+                .respond();
+    }
 }

@@ -1,10 +1,12 @@
 package org.cloakroom.core.testing;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.cloakroom.core.credential.Messages;
@@ -19,6 +21,7 @@ import org.cloakroom.core.proof.BitVector;
 import org.cloakroom.core.proof.Proof;
 import org.cloakroom.core.proof.Witness;
 import org.cloakroom.core.receipt.AuditDemand;
+import org.cloakroom.core.receipt.AuditTerms;
 import org.cloakroom.core.revocation.ListId;
 import org.cloakroom.core.revocation.ListState;
 import org.cloakroom.core.revocation.RevocationList;
@@ -76,6 +79,28 @@ public final class TestSubscriber {
 
     public Bytes login(Nonce nonce, long t, int count, List<RevocationList> lists, Randomness randomness) {
         return login(nonce, t, LongStream.range(t, t + count).boxed().toList(), lists, randomness, honest -> {});
+    }
+
+    /** An honest login in an audited realm. Later logins of this subscriber need a receipt too. */
+    public Bytes loginRecorded(
+            Nonce nonce,
+            long t,
+            int count,
+            List<RevocationList> lists,
+            AuditTerms terms,
+            Instant now,
+            Function<TestDeposit, TestDeposit.Kept> log) {
+        Randomness randomness = Randomness.secure();
+        audit = Optional.of(terms.demand());
+        TestDeposit.Kept kept = log.apply(new TestDeposit(
+                credential, terms, service.origin(), Login.recordedAs(nonce, token(t)), now, randomness));
+        return login(
+                nonce,
+                t,
+                LongStream.range(t, t + count).boxed().toList(),
+                lists,
+                randomness,
+                prover -> prover.carrying(kept));
     }
 
     /** @param epochs whose tokens it shows, from {@code t} on if it is honest */

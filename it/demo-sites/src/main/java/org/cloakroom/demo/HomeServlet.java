@@ -38,6 +38,7 @@ final class HomeServlet extends HttpServlet {
         Map<String, Object> model = new HashMap<>();
         model.put("site", Map.of("name", site.name(), "title", site.title(), "welcome", site.welcome()));
         model.put("admitsGuests", site.guests().isPresent());
+        model.put("forStaff", site.isForStaff());
         model.put("hasDesk", site.has(Site.DESK));
         model.put("hasPoll", site.has(Site.POLL));
         board.ifPresent(present -> model.put("board", Map.of("posts", present.posts(), "maxLength", Board.MAX_LENGTH)));

@@ -9,7 +9,7 @@ import org.cloakroom.adapter.Condition;
 import org.cloakroom.adapter.Policy;
 
 /**
- * What sets one demo site apart from the other.
+ * What sets one demo site apart from the others.
  *
  * @param members what the site asks of a user who signs in
  * @param guests what it asks of a guest, if it has guests; the page links to it as "guest"
@@ -36,6 +36,21 @@ public record Site(
                     .require(Condition.ageAtLeast("birthdate", 18))
                     .optional("email")
                     .optional("membership"),
+            Optional.empty());
+
+    /** Neither of the audited realm's sites says anything about audit: the realm's metadata does. */
+    public static final Site WIKI = new Site(
+            "wiki",
+            "The Company Wiki",
+            "For staff only. We need not know who you are, but your company's log keeps a sealed record of each sign-in.",
+            Policy.pseudonymous().optional("firstName"),
+            Optional.empty());
+
+    public static final Site PAYROLL = new Site(
+            "payroll",
+            "Payroll",
+            "This is where a thief would go. Nobody gets in without leaving a sealed record in your company's log.",
+            Policy.pseudonymous().require("firstName"),
             Optional.empty());
 
     /** With a poll that nobody is old enough for. */
@@ -78,6 +93,10 @@ public record Site(
         return Stream.of(Stream.of(members), guests.stream(), extras.stream())
                 .flatMap(policies -> policies)
                 .toList();
+    }
+
+    boolean isForStaff() {
+        return equals(WIKI) || equals(PAYROLL);
     }
 
     boolean has(String policy) {

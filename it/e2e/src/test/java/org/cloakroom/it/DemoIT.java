@@ -41,6 +41,8 @@ class DemoIT {
     private static final int FORUM_PORT = FreePort.next();
     private static final int LOG_PORT = FreePort.next();
 
+    private static final Account EMPLOYEE = new Account("", "employee", "demo");
+
     @TempDir
     static Path folder;
 
@@ -86,6 +88,15 @@ class DemoIT {
         SimulatedDevice vault = enrolAt(log);
         G1 password = vault.addPasswords(1).get(0);
 
+        Visitor employee = new Visitor(adult.browser(), EMPLOYEE);
+        String wiki = "http://wiki.localhost:" + FORUM_PORT;
+        assertThat(first.output()).contains(wiki, "To play an incident");
+        employee.site().open(wiki);
+        employee.browser().saveScreenshot("demo-wiki");
+        employee.site().signInPrivately();
+        employee.enrol();
+        employee.consent();
+
         first.pressCtrlC();
         first.awaitExit();
         assertNothingIsLeft(first);
@@ -102,6 +113,9 @@ class DemoIT {
         adult.browser().switchToWindowAt("http://radio.localhost:" + SHOP_PORT);
         adult.browser().until("the radio", () -> adult.browser().text().contains("You are on the air"));
 
+        employee.site().open("http://payroll.localhost:" + FORUM_PORT).signInPrivately();
+        assertThat(employee.wallet().on(Screen.CONSENT).text()).contains("Demo Security");
+        employee.consent();
         second.signal("TERM");
         second.awaitExit();
         assertNothingIsLeft(second);

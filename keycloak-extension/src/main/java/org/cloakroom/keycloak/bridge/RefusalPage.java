@@ -86,6 +86,7 @@ final class RefusalPage {
             case WRONG_BROWSER -> "cloakroomRefusalWrongBrowser";
             case UNKNOWN_KEY -> "cloakroomRefusalUnknownKey";
             case EXPIRED_CREDENTIAL -> "cloakroomRefusalExpiredCredential";
+            case UNRECORDED -> "cloakroomRefusalUnrecorded";
             case SETTLED -> "cloakroomRefusalSettled";
             case SUPERSEDED -> "cloakroomRefusalSuperseded";
             case UNAVAILABLE, OUTDATED -> "cloakroomRefusalUnavailable";

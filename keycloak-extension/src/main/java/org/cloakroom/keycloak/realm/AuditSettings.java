@@ -5,6 +5,8 @@ import static org.keycloak.provider.ProviderConfigProperty.STRING_TYPE;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
@@ -62,6 +64,13 @@ public record AuditSettings(Origin log, G1 logKey, Optional<String> auditors) {
             return Optional.empty();
         }
         return Optional.of(new AuditSettings(origin(log.get()), key(key.orElse("")), auditors));
+    }
+
+    static Optional<Duration> tagRetentionIn(Settings settings) {
+        Duration forCases = EscrowSettings.in(settings).retention();
+        return retentionIn(settings)
+                .map(forRecords -> Collections.max(List.of(forCases, forRecords)))
+                .or(() -> in(settings).isPresent() ? Optional.empty() : Optional.of(forCases));
     }
 
     static Optional<Duration> retentionIn(Settings settings) {

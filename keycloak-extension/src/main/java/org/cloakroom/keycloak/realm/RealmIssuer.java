@@ -2,7 +2,6 @@ package org.cloakroom.keycloak.realm;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,10 +134,7 @@ public final class RealmIssuer {
 
     /** How long a tag outlasts its user's last credential, or empty if for ever. Cases and records both need it. */
     public Optional<Duration> tagRetention() {
-        Duration forCases = escrow().retention();
-        return AuditSettings.retentionIn(settings)
-                .map(forRecords -> Collections.max(List.of(forCases, forRecords)))
-                .or(() -> audit().isPresent() ? Optional.empty() : Optional.of(forCases));
+        return AuditSettings.tagRetentionIn(settings);
     }
 
     /** The user's values in the order of {@link #schema}. Raises an event if any is absent. */

@@ -12,9 +12,12 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.receipt.AuditDemand;
+import org.cloakroom.core.receipt.AuditTerms;
 import org.cloakroom.core.subscription.Admission;
 import org.cloakroom.core.subscription.SeatServer;
 import org.cloakroom.core.subscription.TokenStore;
+import org.cloakroom.keycloak.audit.Terms;
 import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.storage.Transactions;
 import org.keycloak.common.util.Time;
@@ -46,14 +49,18 @@ public final class SeatsResource {
         return answer(
                 name,
                 body,
-                (desk, message, store) ->
-                        desk.server().login(message, desk.verifier(issuer.publishedKeys(), lists.get()), store, now));
+                (desk, message, store) -> desk.server()
+                        .login(message, desk.verifier(issuer.publishedKeys(), lists.get(), auditDemand()), store, now));
     }
 
     @POST
     @Path("{service}/re-up")
     public Response reUp(@PathParam("service") String name, InputStream body) throws IOException {
         return answer(name, body, (desk, message, store) -> desk.server().reUp(message, store, now));
+    }
+
+    private Optional<AuditDemand> auditDemand() {
+        return Terms.of(Transactions.beside(session), issuer).map(AuditTerms::demand);
     }
 
     private Response answer(String name, InputStream body, Step step) throws IOException {

@@ -9,6 +9,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.receipt.AuditDemand;
 import org.cloakroom.core.revocation.RevocationList;
 import org.cloakroom.core.signon.Origin;
 import org.cloakroom.core.signon.SignOnVerifier;
@@ -28,7 +29,8 @@ final class ServiceDesk {
     private final SeatServer server;
     private @Nullable Ready ready;
 
-    private record Ready(List<KeyId> keys, Optional<Bytes> lists, SignOnVerifier verifier) {}
+    private record Ready(
+            List<KeyId> keys, Optional<Bytes> lists, Optional<AuditDemand> audit, SignOnVerifier verifier) {}
 
     ServiceDesk(ServiceRow row, RealmId realm, Scalar passSecret) {
         this.row = row;
@@ -46,20 +48,24 @@ final class ServiceDesk {
     }
 
     /** @param lists as the realm publishes them now, unless revocation is off */
-    synchronized SignOnVerifier verifier(List<IssuerPublicKey> keys, Optional<Bytes> lists) {
+    synchronized SignOnVerifier verifier(
+            List<IssuerPublicKey> keys, Optional<Bytes> lists, Optional<AuditDemand> audit) {
         List<KeyId> ids = keys.stream().map(IssuerPublicKey::id).toList();
         Ready held = ready;
         if (held == null || !held.keys().equals(ids)) {
             held = new Ready(
                     ids,
                     Optional.empty(),
+                    Optional.empty(),
                     new SignOnVerifier(new Origin(server.service().origin()), keys, RANDOMNESS));
         }
-        if (!held.lists().equals(lists)) {
+        if (!held.lists().equals(lists) || !held.audit().equals(audit)) {
             held = new Ready(
                     ids,
                     lists,
+                    audit,
                     held.verifier()
+                            .withAudit(audit)
                             .withLists(lists.map(RevocationList::decodeAll).orElse(List.of())));
         }
         ready = held;

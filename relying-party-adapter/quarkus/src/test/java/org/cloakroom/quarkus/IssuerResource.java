@@ -12,7 +12,7 @@ public final class IssuerResource implements QuarkusTestResourceLifecycleManager
 
     @Override
     public Map<String, String> start() {
-        issuer = PresentDayIssuer.start();
+        issuer = PresentDayIssuer.startAudited();
         return BindingContract.keys(issuer);
     }
 

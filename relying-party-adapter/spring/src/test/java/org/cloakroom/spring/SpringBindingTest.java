@@ -48,7 +48,7 @@ class SpringBindingTest extends BindingContract {
 
     @BeforeAll
     static void start() {
-        issuer = PresentDayIssuer.start();
+        issuer = PresentDayIssuer.startAudited();
         app = TestApp.start(keys(issuer), Security.class);
     }
 

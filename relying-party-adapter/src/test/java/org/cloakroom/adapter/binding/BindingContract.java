@@ -18,6 +18,7 @@ import org.cloakroom.adapter.PresentDayIssuer;
 import org.cloakroom.adapter.StubIssuer;
 import org.cloakroom.core.cases.Case;
 import org.cloakroom.core.encoding.Armor;
+import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.testing.TestCredential;
 import org.cloakroom.core.testing.TestRealm;
@@ -241,6 +242,19 @@ public abstract class BindingContract {
         assertThat(List.of(large.statusCode(), empty.statusCode())).containsExactly(413, 400);
         assertThat(empty.body()).isEqualTo("Sorry: MALFORMED");
         assertThat(empty.headers().firstValue("Content-Security-Policy")).isEmpty();
+    }
+
+    /** The issuer is audited, so every other test's wallet has been to the log. */
+    @Test
+    public void aSignOnWithoutAReceiptIsRefused() {
+        HttpBrowser browser = newBrowser();
+        SignOnRequest request = StubIssuer.requestIn(location(browser.get("cloakroom/sign-in")));
+
+        HttpResponse<String> answer = browser.postAsWallet("response="
+                + USER.respondUnrecorded(request, Randomness.secure()).toBase64Url());
+
+        assertThat(answer.body()).isEqualTo("Sorry: MALFORMED");
+        assertSignedOut(browser);
     }
 
     @Test

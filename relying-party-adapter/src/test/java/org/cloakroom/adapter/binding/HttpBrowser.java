@@ -7,19 +7,24 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.cloakroom.adapter.RelyingParty;
 import org.cloakroom.adapter.StubIssuer;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestLog;
 
 /** A browser and its wallet, over plain HTTP. It keeps cookies and follows no redirect. */
 public final class HttpBrowser {
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private static final TestLog LOG = StubIssuer.newLog(Instant.now());
 
     public final Map<String, String> cookies = new HashMap<>();
     public final Map<String, String> headers =
@@ -62,8 +67,10 @@ public final class HttpBrowser {
 
     public static String answer(HttpResponse<String> toWallet, TestCredential user, String... optional) {
         SignOnRequest request = StubIssuer.requestIn(location(toWallet));
-        return "response="
-                + user.respond(request, Randomness.secure(), optional).toBase64Url();
+        Bytes response = request.audit().isPresent()
+                ? LOG.respond(user, request, Instant.now(), optional)
+                : user.respond(request, Randomness.secure(), optional);
+        return "response=" + response.toBase64Url();
     }
 
     /** Goes from a redirect to the wallet to the site's last answer. */

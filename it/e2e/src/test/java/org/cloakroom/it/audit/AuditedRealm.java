@@ -1,6 +1,10 @@
 package org.cloakroom.it.audit;
 
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +51,7 @@ public final class AuditedRealm {
         auditor = new EscrowRealm(realm, admin()).newAdmin("cloakroom-audit");
         log.awaitReady();
         realm.configure(Map.of("auditLog", log.url(), "auditLogKey", logKey(), "auditors", COMMITTEE));
+        awaitLogKnowsRealm();
     }
 
     /**
@@ -124,6 +129,15 @@ public final class AuditedRealm {
     /** {@code --server} and {@code --realm}. */
     public List<String> options() {
         return List.of("--server=" + TestKeycloak.running().url(), "--realm=" + realm.name());
+    }
+
+    private void awaitLogKnowsRealm() {
+        JsonNode pass = pass();
+        URI records = URI.create(
+                log.url() + "/v1/audit/realms/" + pass.required("realm").asText() + "/records");
+        HttpRequest.Builder request = HttpRequest.newBuilder(records)
+                .header("Authorization", "Bearer " + pass.required("pass").asText());
+        await().until(() -> Http.send(request).statusCode() == 200);
     }
 
     private static AdminClient admin() {

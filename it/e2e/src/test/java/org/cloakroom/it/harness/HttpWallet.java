@@ -1,6 +1,7 @@
 package org.cloakroom.it.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,17 +11,20 @@ import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.cloakroom.core.credential.Metadata;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.receipt.AuditTerms;
 import org.cloakroom.core.signon.Origin;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.signon.SignOnVerifier;
 import org.cloakroom.core.signon.Verdict;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestDeposit;
 import org.cloakroom.core.testing.TestTerms;
 import org.cloakroom.core.testing.TestWallet;
 
@@ -63,6 +67,15 @@ public final class HttpWallet {
         String jwt = Http.get(realm.issuer() + "/.well-known/cloakroom").body();
         byte[] claims = Bytes.fromBase64Url(jwt.split("\\.", -1)[1]).toArray();
         return Metadata.fromClaims(Unchecked.get(() -> JSON.readValue(claims, new TypeReference<Map<String, ?>>() {})));
+    }
+
+    /** Leaves a record at the log, and returns the receipt. A log takes a moment to learn of new terms. */
+    public static TestDeposit.Kept deposit(AuditTerms terms, TestDeposit deposit) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(terms.log() + "/v1/audit/deposits"))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(deposit.message().toArray()))
+                .build();
+        Answer answer = await().pollDelay(Duration.ZERO).until(() -> exchange(request), last -> last.status() == 200);
+        return deposit.keep(answer.body());
     }
 
     public Answer holder() {
@@ -115,6 +128,10 @@ public final class HttpWallet {
                 .header("User-Agent", "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body.toArray()))
                 .build();
+        return exchange(request);
+    }
+
+    private static Answer exchange(HttpRequest request) {
         HttpResponse<byte[]> response =
                 Unchecked.get(() -> Http.CLIENT.send(request, HttpResponse.BodyHandlers.ofByteArray()));
         return new Answer(response.statusCode(), Bytes.of(response.body()), response.headers());
