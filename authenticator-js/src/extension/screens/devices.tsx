@@ -4,9 +4,12 @@ import { type MessageKey, message } from "./messages";
 import { Check, DialogButton } from "./parts";
 
 export function Devices(account: Account) {
-  const { vault, change, checkup } = account;
+  const { vault, ports, change, checkup } = account;
   const status = checkup?.status;
   if (!status) return <p class="hint">{message(checkup ? "app.needsLog" : "app.working")}</p>;
+  const waiting = status.batches.find(
+    ({ madeBy, usableAt }) => madeBy === "this-device" && usableAt * 1000 > ports.now(),
+  );
   return (
     <>
       <ul class="rows">
@@ -24,7 +27,10 @@ export function Devices(account: Account) {
       </ul>
       <p class="hint">
         {message("devices.howToAdd", { log: status.logUrl })}{" "}
-        {message("devices.loginsLeft", { count: status.passkeyLoginsLeft })}
+        {message("devices.loginsLeft", { count: status.passkeyLoginsLeft })}{" "}
+        {waiting
+          ? message("devices.loginsWaiting", { time: formatTime(waiting.usableAt) })
+          : message("devices.refills")}
       </p>
       <section class="stack">
         <h2>{message("keys.title")}</h2>
