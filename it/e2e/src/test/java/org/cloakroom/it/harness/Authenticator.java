@@ -40,15 +40,23 @@ public record Authenticator(Browser browser, String id) {
         return ofEachPasskey("signCount");
     }
 
+    /** With their private keys. A virtual authenticator serves one tab, so this is how it is taken to the next. */
+    public List<?> credentials() {
+        return (List<?>) browser.devTools("WebAuthn.getCredentials", Map.of("authenticatorId", id))
+                .get("credentials");
+    }
+
+    public void add(Object credential) {
+        browser.devTools("WebAuthn.addCredential", Map.of("authenticatorId", id, "credential", credential));
+    }
+
     public void unplug() {
         browser.devTools("WebAuthn.removeVirtualAuthenticator", Map.of("authenticatorId", id));
     }
 
     private List<String> ofEachPasskey(String property) {
-        Map<String, Object> answer = browser.devTools("WebAuthn.getCredentials", Map.of("authenticatorId", id));
-        return ((List<?>) answer.get("credentials"))
-                .stream()
-                        .map(passkey -> String.valueOf(((Map<?, ?>) passkey).get(property)))
-                        .toList();
+        return credentials().stream()
+                .map(passkey -> String.valueOf(((Map<?, ?>) passkey).get(property)))
+                .toList();
     }
 }

@@ -25,11 +25,22 @@ public final class Browser implements AutoCloseable {
     private static final Path SCREENSHOTS = Checkout.current().root().resolve("it/e2e/target/screenshots");
 
     private final Profile profile;
+    private final List<Path> extensions;
     private ChromeDriver driver;
 
     Browser(Profile profile) {
+        this(profile, List.of());
+    }
+
+    private Browser(Profile profile, List<Path> extensions) {
         this.profile = profile;
-        driver = Chromium.launch(profile.folder());
+        this.extensions = extensions;
+        driver = Chromium.launch(profile.folder(), extensions);
+    }
+
+    /** An empty profile with the unpacked extension in {@code folder}. The caller closes it. */
+    public static Browser withExtension(Path folder) {
+        return new Browser(Profile.empty(), List.of(folder));
     }
 
     public Profile profile() {
@@ -39,7 +50,7 @@ public final class Browser implements AutoCloseable {
     /** Quits the browser and starts it again with the same profile. */
     public void restart() {
         driver.quit();
-        driver = Chromium.launch(profile.folder());
+        driver = Chromium.launch(profile.folder(), extensions);
     }
 
     /** Does now what the browser does to a service worker that has been idle for half a minute. */
@@ -78,6 +89,17 @@ public final class Browser implements AutoCloseable {
                                 driver.switchTo().window(window).getCurrentUrl().startsWith(origin))
                         .findFirst()
                         .orElse(null));
+    }
+
+    /** The windows whose address starts so. Looking brings none of them to the front. */
+    public List<String> windowsAt(String prefix) {
+        return ((List<?>) devTools("Target.getTargets", Map.of()).get("targetInfos"))
+                .stream()
+                        .map(target -> (Map<?, ?>) target)
+                        .filter(target ->
+                                "page".equals(target.get("type")) && ((String) target.get("url")).startsWith(prefix))
+                        .map(target -> (String) target.get("targetId"))
+                        .toList();
     }
 
     public String switchToNewTab() {

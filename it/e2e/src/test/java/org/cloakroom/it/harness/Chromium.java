@@ -1,5 +1,7 @@
 package org.cloakroom.it.harness;
 
+import static java.util.stream.Collectors.joining;
+
 import com.sun.security.auth.module.UnixSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,7 @@ final class Chromium {
         return Unchecked.get(() -> Files.createTempDirectory(parent, "cloakroom-browser"));
     }
 
-    static ChromeDriver launch(Path profile) {
+    static ChromeDriver launch(Path profile, List<Path> extensions) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Programs.find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"))
                 .addArguments(
@@ -51,6 +53,11 @@ final class Chromium {
                         "--ignore-certificate-errors-spki-list=" + TestCertificate.publicKeyHash(),
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1")
                 .setExperimentalOption("prefs", preferences());
+        if (!extensions.isEmpty()) {
+            options.addArguments(
+                    extensions.stream().map(Path::toString).collect(joining(",", "--load-extension=", "")));
+            options.setExperimentalOption("enableExtensionTargets", true);
+        }
         if (FRUGAL) {
             // Saves a third of the work of each navigation. Sites stay isolated from each other.
             options.addArguments("--process-per-site");
