@@ -412,15 +412,18 @@ class LogServiceIT {
     }
 
     @Test
-    void badSettingsStopItWithASentence() {
-        try (LogProcess refused = new LogProcess(realm, folder.resolve("unused"), "cloakroom.log.retention-days=7")) {
-            LogProcess.Run run = refused.run();
-
-            assertThat(run.status()).isEqualTo(1);
-            assertThat(run.output())
-                    .contains("retention must be at least 30 days")
-                    .doesNotContain("\tat ");
+    void badSettingsAndAFolderInUseStopItWithASentence() throws IOException {
+        Path settings = Files.writeString(folder.resolve("log.conf"), "\uFEFFcloakroom.log.retention-days = 7 \r\n");
+        try (LogProcess refused = new LogProcess(realm, folder.resolve("unused"))) {
+            assertThat(refused.run("--config=" + settings))
+                    .isEqualTo(new LogProcess.Run(
+                            1, "The log's settings are refused: retention must be at least 30 days.\n"));
             assertThat(refused.data()).doesNotExist();
+
+            LogProcess.Run second =
+                    refused.moveTo(log.data()).run("--config=" + settings, "-Dcloakroom.log.retention-days=30");
+            assertThat(second.status()).isOne();
+            assertThat(second.output()).contains("is in use by another process").hasLineCount(1);
         }
     }
 

@@ -88,7 +88,7 @@ public class Application implements QuarkusApplication {
     }
 
     private String passphrase(boolean isNew) {
-        return settings.backup().passphrase().orElseGet(() -> {
+        return LogCommand.backupPassphrase().orElseGet(() -> {
             String typed = ask("Backup passphrase");
             if (isNew && !typed.equals(ask("The same again"))) {
                 throw new BackupFailure("The two passphrases differ.");

@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,7 +25,7 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
     private static final String PREFIX = "cloakroom.log.";
     private static final Pattern LIMIT = Pattern.compile("([0-9]{1,9})/([0-9]{1,8}[smhd])");
 
-    static Deployment of(Settings settings, Config config) {
+    static Deployment of(Settings settings, Config config, Optional<String> backupPassphrase) {
         String host = config.getValue("quarkus.http.host", String.class);
         boolean tlsOnly = config.getOptionalValue("quarkus.http.insecure-requests", String.class)
                 .filter("disabled"::equalsIgnoreCase)
@@ -46,7 +47,7 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
         checkAudit(settings, publicUrl);
         String keys = settings.issuerKeys()
                 .orElse(settings.vaultIssuer().orElse(Settings.DEMO_ISSUER) + "/protocol/openid-connect/certs");
-        checkBackups(settings.backup());
+        checkBackups(settings.backup(), backupPassphrase);
         return new Deployment(
                 publicUrl,
                 checked("issuer-keys", () -> secureUrl(keys)),
@@ -83,14 +84,14 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
         }
     }
 
-    private static void checkBackups(Settings.Backups backups) {
+    private static void checkBackups(Settings.Backups backups, Optional<String> passphrase) {
         if (backups.folder().isPresent()) {
             if (backups.kept() < 1 || backups.every().toSeconds() < 1) {
                 throw new ConfigurationException(PREFIX + "backup.kept and backup.every must be positive.");
             }
             try {
-                Backup.checkPassphrase(backups.passphrase()
-                        .orElseThrow(() -> new BackupFailure("Backups need " + LogCommand.PASSPHRASE_VARIABLE + ".")));
+                Backup.checkPassphrase(passphrase.orElseThrow(
+                        () -> new BackupFailure("Backups need " + LogCommand.PASSPHRASE_VARIABLE + ".")));
             } catch (BackupFailure unfit) {
                 throw new ConfigurationException(unfit.getMessage());
             }

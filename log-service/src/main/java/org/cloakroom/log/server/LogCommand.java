@@ -2,9 +2,16 @@ package org.cloakroom.log.server;
 
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,6 +30,7 @@ import picocli.CommandLine.Spec;
 public final class LogCommand implements Runnable {
     static final String PASSPHRASE_VARIABLE = "CLOAKROOM_LOG_BACKUP_PASSPHRASE";
     private static final int HIGHEST_PORT = 65_535;
+    private static final Pattern PLAIN_KEY = Pattern.compile("BEGIN (RSA |EC )?PRIVATE KEY-");
 
     @Spec
     CommandSpec spec = CommandSpec.create();
@@ -34,88 +42,78 @@ public final class LogCommand implements Runnable {
             description = "Show this help.")
     boolean help;
 
-    public static void main(String[] arguments) {
-        System.exit(new CommandLine(new LogCommand()).execute(arguments));
-    }
-
     @Option(
             names = "--issuer",
             paramLabel = "URL",
             description = "The realm whose users may enrol (default: the demo's).")
-    void issuer(String url) {
-        System.setProperty("cloakroom.log.issuer", url);
-    }
+    @Nullable
+    String issuer;
 
     @Option(
             names = "--client-id",
             paramLabel = "ID",
             description = "This log's client there (default: cloakroom-vault).")
-    void clientId(String id) {
-        System.setProperty("cloakroom.log.client-id", id);
-    }
+    @Nullable
+    String clientId;
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Listen here (default: 127.0.0.1).")
-    void host(String address) {
-        System.setProperty("quarkus.http.host", address);
-    }
+    @Nullable
+    String host;
 
     @Option(names = "--port", paramLabel = "PORT", description = "Listen here (default: 8083).")
-    void port(int port) {
-        if (port < 1 || port > HIGHEST_PORT) {
-            throw new ParameterException(spec.commandLine(), "--port must be from 1 to " + HIGHEST_PORT + ".");
-        }
-        System.setProperty("quarkus.http.port", Integer.toString(port));
-    }
+    @Nullable
+    Integer port;
 
     @Option(names = "--public-url", paramLabel = "URL", description = "Where vaults reach the log.")
-    void publicUrl(String url) {
-        System.setProperty("cloakroom.log.public-url", url);
-    }
+    @Nullable
+    String publicUrl;
 
     @Option(names = "--certificate", paramLabel = "FILE", description = "Serve HTTPS alone, with this chain in PEM.")
-    void certificate(Path file) {
-        System.setProperty("quarkus.tls.key-store.pem.log.cert", readable(file).toString());
-        System.setProperty("quarkus.http.insecure-requests", "disabled");
-    }
+    @Nullable
+    Path certificate;
 
     @Option(names = "--key", paramLabel = "FILE", description = "The certificate's key, in PEM.")
-    void key(Path file) {
-        System.setProperty("quarkus.tls.key-store.pem.log.key", readable(file).toString());
-    }
+    @Nullable
+    Path key;
 
     @Option(
             names = "--data",
             paramLabel = "FOLDER",
             scope = ScopeType.INHERIT,
             description = "Holds the store (default: log-data in the checkout).")
-    void data(Path folder) {
-        System.setProperty("cloakroom.log.store.folder", folder.toString());
-    }
+    @Nullable
+    Path data;
 
     @Option(
             names = "--config",
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
-            description = "Settings, as a .properties file.")
-    void config(Path file) {
-        if (!file.toString().endsWith(".properties")) {
-            throw new ParameterException(spec.commandLine(), "The name of a settings file must end in .properties.");
-        }
-        System.setProperty("quarkus.config.locations", readable(file).toUri().toString());
-    }
+            description = "Settings, as Java properties in UTF-8.")
+    @Nullable
+    Path config;
 
     @Option(names = "-D", paramLabel = "KEY=VALUE", scope = ScopeType.INHERIT, description = "Any one setting.")
-    void settings(Map<String, String> settings) {
-        settings.forEach(System::setProperty);
+    Map<String, String> settings = new HashMap<>();
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new LogCommand()).execute(arguments));
+    }
+
+    /** Not a setting, because settings expand {@code $} and show among a process's arguments. */
+    static Optional<String> backupPassphrase() {
+        return Optional.ofNullable(System.getenv(PASSPHRASE_VARIABLE));
     }
 
     @Override
     public void run() {
-        CommandLine.ParseResult given = spec.commandLine().getParseResult();
-        if (given.hasMatchedOption("--certificate") != given.hasMatchedOption("--key")) {
-            throw new ParameterException(spec.commandLine(), "Give --certificate and --key together.");
+        require(port == null || (port >= 1 && port <= HIGHEST_PORT), "--port must be from 1 to " + HIGHEST_PORT + ".");
+        require((certificate == null) == (key == null), "Give --certificate and --key together.");
+        if (certificate != null && key != null) {
+            require(textOf(certificate).contains("BEGIN CERTIFICATE-"), certificate + " holds no certificate in PEM.");
+            require(PLAIN_KEY.matcher(textOf(key)).find(), key + " holds no unencrypted private key in PEM.");
+            settings.put("quarkus.http.insecure-requests", "disabled");
         }
-        Quarkus.run(Application.class, Application.SERVE);
+        start(Application.SERVE);
     }
 
     @Command(
@@ -134,15 +132,62 @@ public final class LogCommand implements Runnable {
         runWithoutServing(Application.RESTORE, readable(file));
     }
 
-    private static void runWithoutServing(String task, Path file) {
-        System.setProperty("quarkus.http.host-enabled", "false");
-        Quarkus.run(Application.class, task, file.toString());
+    private void runWithoutServing(String task, Path file) {
+        settings.put("quarkus.http.host-enabled", "false");
+        start(task, file.toString());
+    }
+
+    private void start(String... task) {
+        if (config != null) {
+            settingsIn(config)
+                    .forEach((name, value) ->
+                            set(name.toString(), value.toString().strip()));
+        }
+        settings.forEach(LogCommand::set);
+        set("cloakroom.log.issuer", issuer);
+        set("cloakroom.log.client-id", clientId);
+        set("cloakroom.log.public-url", publicUrl);
+        set("cloakroom.log.store.folder", data);
+        set("quarkus.http.host", host);
+        set("quarkus.http.port", port);
+        set("quarkus.tls.key-store.pem.log.cert", certificate);
+        set("quarkus.tls.key-store.pem.log.key", key);
+        Quarkus.run(Application.class, task);
+    }
+
+    private static void set(String name, @Nullable Object value) {
+        if (value != null) {
+            System.setProperty(name, value.toString());
+        }
+    }
+
+    private Properties settingsIn(Path file) {
+        Properties properties = new Properties();
+        try {
+            // A byte order mark would become part of the first name.
+            properties.load(new StringReader(textOf(file).replaceFirst("^\uFEFF", "")));
+        } catch (IOException | IllegalArgumentException malformed) {
+            throw new ParameterException(spec.commandLine(), file + " is malformed: " + malformed.getMessage());
+        }
+        return properties;
+    }
+
+    private String textOf(Path file) {
+        try {
+            return Files.readString(readable(file));
+        } catch (IOException notText) {
+            throw new ParameterException(spec.commandLine(), file + " is not text in UTF-8.");
+        }
     }
 
     private Path readable(Path file) {
-        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw new ParameterException(spec.commandLine(), "There is no readable file " + file + ".");
+        require(Files.isRegularFile(file) && Files.isReadable(file), "There is no readable file " + file + ".");
+        return file;
+    }
+
+    private void require(boolean acceptable, String otherwise) {
+        if (!acceptable) {
+            throw new ParameterException(spec.commandLine(), otherwise);
         }
-        return file.toAbsolutePath();
     }
 }

@@ -99,8 +99,6 @@ public interface Settings {
     interface Backups {
         Optional<Path> folder();
 
-        Optional<String> passphrase();
-
         @WithDefault("24h")
         Duration every();
 

@@ -107,7 +107,7 @@ class Upkeep {
                         folder,
                         backups.every(),
                         backups.kept(),
-                        backups.passphrase().orElseThrow());
+                        LogCommand.backupPassphrase().orElseThrow());
         Backup.newestIn(folder).ifPresent(time -> newestBackup.set(time.getEpochSecond()));
     }
 

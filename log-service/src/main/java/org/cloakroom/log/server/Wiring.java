@@ -29,7 +29,7 @@ class Wiring {
     @Produces
     @Singleton
     Deployment deployment(Settings settings, Config config) {
-        return Deployment.of(settings, config);
+        return Deployment.of(settings, config, LogCommand.backupPassphrase());
     }
 
     /** Takes the deployment so that bad settings are refused before the store opens. */
@@ -39,8 +39,8 @@ class Wiring {
         try {
             return Storage.on(store.get(), InstantSource.system(), Randomness.secure());
         } catch (IllegalStateException | IllegalArgumentException unusable) {
-            // Quarkus reports this kind as a sentence, and any other with its stack.
-            throw new ConfigurationException(unusable.getMessage(), unusable);
+            // Quarkus reports this kind as a sentence, as long as it has no cause.
+            throw new ConfigurationException(unusable.getMessage());
         }
     }
 

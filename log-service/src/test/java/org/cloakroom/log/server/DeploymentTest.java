@@ -7,6 +7,7 @@ import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.Map;
+import java.util.Optional;
 import org.cloakroom.log.state.Limit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +39,6 @@ class DeploymentTest {
                 "quota.devices=0                         | at least 1",
                 "quota.devices=33                        | at most 32 devices",
                 "backup.folder=b                         | CLOAKROOM_LOG_BACKUP_PASSPHRASE",
-                "backup.folder=b backup.passphrase=short | 12 characters",
                 "backup.folder=b backup.kept=0           | must be positive"
             })
     void unfitSettingsAreRefusedByName(String settings, String cause) {
@@ -82,6 +82,6 @@ class DeploymentTest {
             builder.withDefaultValue((setting.startsWith("quarkus.") ? "" : "cloakroom.log.") + parts[0], parts[1]);
         }
         SmallRyeConfig config = builder.build();
-        return Deployment.of(config.getConfigMapping(Settings.class), config);
+        return Deployment.of(config.getConfigMapping(Settings.class), config, Optional.empty());
     }
 }

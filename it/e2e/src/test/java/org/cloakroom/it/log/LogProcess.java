@@ -26,7 +26,7 @@ import org.cloakroom.it.harness.Unchecked;
  * are {@code key=value}, as in {@code cloakroom.log.objection-period=1s}.
  */
 public final class LogProcess implements AutoCloseable {
-    public static final String BACKUP_PASSPHRASE = "six words that nobody will guess";
+    public static final String BACKUP_PASSPHRASE = "six words that ${nobody} will guess";
 
     public record Run(int status, String output) {}
 
