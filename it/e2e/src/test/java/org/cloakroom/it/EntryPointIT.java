@@ -25,6 +25,7 @@ class EntryPointIT {
             "pom.xml",
             "core/pom.xml",
             "cli/pom.xml",
+            "log-service/pom.xml",
             "keycloak-extension/pom.xml",
             "relying-party-adapter/pom.xml",
             "it/demo-sites/pom.xml",
@@ -48,11 +49,11 @@ class EntryPointIT {
         tool("bin/javac", "echo javac 17.0.15");
         tool("bin/node", "echo v20.20.2");
         tool("bin/java", "echo java >> \"$CALLS\"");
-        tool("bin/npm", "echo npm $1 >> \"$CALLS\"; mkdir -p node_modules dist/wallet");
+        tool("bin/npm", "echo npm $1 >> \"$CALLS\"; mkdir -p node_modules dist/wallet dist/extension");
         tool("mvnw", """
                 echo maven >> "$CALLS"
-                mkdir -p cli/target keycloak-extension/target it/demo-sites/target
-                touch cli/target/cloakroom-cli.jar cli/target/keycloak.tar.gz
+                mkdir -p cli/target keycloak-extension/target it/demo-sites/target log-service/target/quarkus-app
+                touch cli/target/cloakroom-cli.jar cli/target/keycloak.tar.gz log-service/target/quarkus-app/quarkus-run.jar
                 touch keycloak-extension/target/cloakroom-keycloak.jar it/demo-sites/target/cloakroom-demo-sites.jar""");
     }
 
