@@ -51,6 +51,16 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
@@ -64,6 +74,7 @@
         <configuration>
           <environmentVariables>
             <CLOAKROOM_AUTHORITY_PASSPHRASE>a passphrase for tests</CLOAKROOM_AUTHORITY_PASSPHRASE>
+            <CLOAKROOM_CLIENT_SECRET>a secret for tests</CLOAKROOM_CLIENT_SECRET>
           </environmentVariables>
         </configuration>
       </plugin>

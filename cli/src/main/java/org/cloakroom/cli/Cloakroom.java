@@ -1,6 +1,7 @@
 package org.cloakroom.cli;
 
 import java.io.IOException;
+import org.cloakroom.cli.audit.AuditCommand;
 import org.cloakroom.cli.authority.AuthorityCommand;
 import org.cloakroom.cli.cases.CaseCommand;
 import org.cloakroom.cli.demo.DemoCommand;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             RealmCommand.class,
             AuthorityCommand.class,
             CaseCommand.class,
+            AuditCommand.class,
             GatewayCommand.class,
             GateCommand.class,
             WalletCommand.class

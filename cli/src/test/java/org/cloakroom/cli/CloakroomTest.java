@@ -25,7 +25,7 @@ class CloakroomTest {
     @Test
     void portsMustDiffer() {
         assertThat(run("demo", "--shop-port=8082")).isEqualTo(2);
-        assertThat(errors.toString()).startsWith("The three ports must differ.");
+        assertThat(errors.toString()).startsWith("The four ports must differ.");
     }
 
     @Test

@@ -2,17 +2,16 @@ package org.cloakroom.cli.authority;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.function.Supplier;
 import org.cloakroom.cli.io.Consent;
-import org.cloakroom.core.cases.Case;
-import org.cloakroom.core.cases.Decision;
 import org.cloakroom.core.committee.Signed;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "approve",
-        description =
-                "Verify a case, and give your share for it. Only the realm can use the share, and only for this case.")
+        description = "Verify a case or a request, and give your share for it. Only the realm or the auditor can use"
+                + " the share, and for nothing else.")
 final class ApproveCommand extends DecisionCommand {
     @Mixin
     Examination examination = new Examination();
@@ -21,10 +20,10 @@ final class ApproveCommand extends DecisionCommand {
     Consent consent = new Consent();
 
     @Override
-    Signed decide(Case filed, Vault vault, PrintWriter out) throws IOException, InterruptedException {
-        Examination.Findings findings = examination.examine(filed, vault, out);
-        consent.require(out, "Should the realm learn who this user is? An approval cannot be taken back.");
-        return Decision.approve(findings.verified(), vault.seat(), findings.openingKey(), RANDOMNESS);
+    Signed decide(Matter matter, Vault vault, PrintWriter out) throws IOException, InterruptedException {
+        Supplier<Signed> approval = matter.examine(examination, vault, out);
+        consent.require(out, matter.question() + " An approval cannot be taken back.");
+        return approval.get();
     }
 
     @Override

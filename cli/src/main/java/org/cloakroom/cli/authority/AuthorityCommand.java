@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "authority",
         description = {
-            "Form an escrow committee by exchanging files, and decide on cases.",
+            "Form a committee by exchanging files, and decide on sites' cases and auditors' requests.",
             "A ceremony is: join, propose, deal, confirm, finish. Each step says what to send to whom."
         },
         exitCodeListHeading = "Exit codes:%n",

@@ -1,22 +1,18 @@
 package org.cloakroom.cli.authority;
 
 import java.io.PrintWriter;
-import org.cloakroom.cli.io.Descriptions;
-import org.cloakroom.core.cases.Case;
-import org.cloakroom.core.cases.Decision;
 import org.cloakroom.core.committee.Signed;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "decline",
         description =
-                "Say on the record that you give no share for a case. It works for a case that does not verify too.")
+                "Say on the record that you give no share for a case or a request. It works for one that does not verify too.")
 final class DeclineCommand extends DecisionCommand {
     @Override
-    Signed decide(Case filed, Vault vault, PrintWriter out) {
+    Signed decide(Matter matter, Vault vault, PrintWriter out) {
         out.println("Not verified:");
-        Descriptions.print(filed, out);
-        return Decision.decline(filed, vault.seat(), RANDOMNESS);
+        return matter.decline(vault.seat(), out);
     }
 
     @Override

@@ -3,16 +3,17 @@ package org.cloakroom.cli.authority;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Descriptions;
+import org.cloakroom.cli.io.Download;
+import org.cloakroom.cli.keycloak.Published;
+import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.cases.Archived;
 import org.cloakroom.core.cases.Case;
 import org.cloakroom.core.cases.VerifiedCase;
@@ -22,24 +23,25 @@ import org.cloakroom.core.encoding.Fingerprint;
 import org.cloakroom.core.encoding.JsonObject;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.opening.TrailRequest;
+import org.cloakroom.core.opening.VerifiedRequest;
 import org.cloakroom.core.revocation.ListId;
 import org.cloakroom.core.signon.Origin;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A picocli mixin: all that an authority checks before giving a share. It takes nothing on the site's word. */
+/** A picocli mixin: all that an authority checks before giving a share. It takes nothing on the sender's word. */
 final class Examination {
     /** @param openingKey the realm's, to which the share is sealed */
     record Findings(VerifiedCase verified, G1 openingKey) {}
 
-    private static final int MAX_SUMMARY_BYTES = 1024 * 1024;
     private static final int MAX_KEYS_BYTES = 16 * 1024;
 
     @Option(
             names = "--issuer",
             paramLabel = "URL",
             description =
-                    "The realm's new address, if it has moved since the last ceremony. Never take it from the site.")
+                    "The realm's new address, if it has moved since the last ceremony. Never take it from the sender.")
     @Nullable
     String movedIssuer;
 
@@ -52,17 +54,12 @@ final class Examination {
 
     Findings examine(Case filed, Vault vault, PrintWriter out) throws IOException, InterruptedException {
         Committee committee = vault.seat().committee();
-        String issuer =
-                movedIssuer == null ? committee.issuer() : movedIssuer.strip().replaceAll("/+$", "");
-        Committee.requireIssuer(issuer);
-        JsonObject realm = summaryOf(issuer);
+        String issuer = issuerOf(committee);
+        JsonObject realm = Published.summary(issuer);
         MalformedException.unless(
                 realm.bytes("realm").equals(filed.evidence().request().realm().bytes()),
                 "the sign-on was with another realm than " + issuer);
-        requireApproved(committee, realm);
-        if (vault.authority().eraseRivalShares()) {
-            vault.save();
-        }
+        requireApproved(vault, realm);
         filed.requireWithin(Duration.ofSeconds(realm.number("retention", 1, Integer.MAX_VALUE)), Instant.now());
         VerifiedCase verified =
                 filed.verify(committee, archived(issuer, filed.evidence().listId()), FolderCommand.RANDOMNESS);
@@ -76,22 +73,33 @@ final class Examination {
         return new Findings(verified, G1.decode(realm.bytes("openingKey")));
     }
 
-    private static JsonObject summaryOf(String issuer) throws InterruptedException {
-        Bytes body = Download.of(issuer + "/cloakroom/escrow", MAX_SUMMARY_BYTES)
-                .orElseThrow(() -> new CommandFailure(
-                        issuer + " is not a realm with Cloakroom enabled. If it has moved, add --issuer."));
-        try {
-            return new JsonObject(new ObjectMapper().readValue(body.toArray(), Map.class));
-        } catch (IOException notJson) {
-            throw new CommandFailure(issuer + " did not answer with JSON.");
-        }
+    VerifiedRequest examine(TrailRequest request, Vault vault, PrintWriter out)
+            throws IOException, InterruptedException {
+        Committee committee = vault.seat().committee();
+        String issuer = issuerOf(committee);
+        requireApproved(vault, Published.summary(issuer));
+        RealmKeys keys = RealmKeys.of(issuer);
+        VerifiedRequest verified = request.verify(
+                committee, keys.metadata(), jwt -> keys.claimsOf(jwt, Warrant.JWT_TYPE, "warrant"), Instant.now());
+        Descriptions.print(request, verified.warrant(), out);
+        out.println();
+        out.println(
+                "Checked: the realm gave this auditor the warrant, the log has shown it to the user, and every record"
+                        + " is from that user's trail and that range.");
+        out.println("On the realm's word alone: that the trail is this user's. On the auditor's alone: the reason.");
+        return verified;
     }
 
-    private static void requireApproved(Committee committee, JsonObject realm) {
-        JsonObject approved = realm.objects("committees", Integer.MAX_VALUE).stream()
-                .filter(one -> one.bytes("key").equals(committee.key().encode()))
-                .findFirst()
-                .orElseThrow(() -> new CommandFailure("The realm has not approved " + committee.name() + "."));
+    private String issuerOf(Committee committee) {
+        String issuer =
+                movedIssuer == null ? committee.issuer() : movedIssuer.strip().replaceAll("/+$", "");
+        Committee.requireIssuer(issuer);
+        return issuer;
+    }
+
+    private static void requireApproved(Vault vault, JsonObject realm) throws IOException {
+        Committee committee = vault.seat().committee();
+        JsonObject approved = Published.entryOf(committee.listing(), realm);
         if (!approved.bytes("id").equals(committee.id())) {
             throw new CommandFailure(
                     "Your share is of edition %d, and the realm has approved edition %d, %s. Have the latest one finished and approved."
@@ -99,6 +107,9 @@ final class Examination {
                                     committee.edition(),
                                     approved.number("edition", 1, Long.MAX_VALUE),
                                     Fingerprint.of(approved.bytes("id"))));
+        }
+        if (vault.authority().eraseRivalShares()) {
+            vault.save();
         }
     }
 

@@ -1,8 +1,5 @@
 package org.cloakroom.cli.authority;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;
@@ -10,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.PrivateFiles;
 import org.cloakroom.cli.io.Terminal;
 import org.cloakroom.core.groups.Randomness;
 import picocli.CommandLine.ExitCode;
@@ -45,10 +43,8 @@ abstract class FolderCommand implements Callable<Integer> {
             throw new CommandFailure(folder
                     + " holds no authority. Name your folder with --dir, or begin with \"cloakroom authority join\".");
         }
-        try (FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE)) {
-            if (lock.tryLock() == null) {
-                throw new CommandFailure("Another command is using " + folder + ".");
-            }
+        FileChannel lock = PrivateFiles.lock(folder.resolve("lock"), folder);
+        try (lock) {
             run(spec.commandLine().getOut());
         }
         return ExitCode.OK;

@@ -3,14 +3,9 @@ package org.cloakroom.cli.authority;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.text.Normalizer;
-import java.util.Objects;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -19,6 +14,7 @@ import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Mailed;
+import org.cloakroom.cli.io.PrivateFiles;
 import org.cloakroom.core.committee.Authority;
 import org.cloakroom.core.committee.Seat;
 import org.cloakroom.core.encoding.Armor;
@@ -89,7 +85,6 @@ public final class Vault {
                 .orElseThrow(() -> new CommandFailure(file + " holds no share. Finish the ceremony first."));
     }
 
-    /** Replaces the file in one step, and has it on disk first. On POSIX systems only its owner can read it. */
     public void save() throws IOException {
         Encoder plain = Encoder.versioned();
         authority.writeTo(plain);
@@ -99,21 +94,7 @@ public final class Vault {
                 .fixed(nonce)
                 .fixed(crypt(Cipher.ENCRYPT_MODE, key, nonce, plain.finish()))
                 .finish();
-        Path folder = Files.createDirectories(
-                Objects.requireNonNull(file.toAbsolutePath().getParent()));
-        Path draft = Files.createTempFile(folder, "secrets", ".tmp");
-        try {
-            Files.writeString(draft, new Armor(Armor.Kind.SECRETS, content).text(), StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
-        // Otherwise a power cut could undo the rename, after the member has sent word that they hold the share.
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel entries = FileChannel.open(folder)) {
-                entries.force(true);
-            }
-        }
+        PrivateFiles.replace(file, Bytes.utf8(new Armor(Armor.Kind.SECRETS, content).text()));
     }
 
     private static SecretKeySpec derive(String passphrase, Bytes salt) {

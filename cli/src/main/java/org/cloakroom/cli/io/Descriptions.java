@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.cases.Case;
 import org.cloakroom.core.committee.Card;
 import org.cloakroom.core.committee.Charter;
@@ -15,8 +16,9 @@ import org.cloakroom.core.committee.Committee;
 import org.cloakroom.core.committee.Member;
 import org.cloakroom.core.encoding.Fingerprint;
 import org.cloakroom.core.escrow.Names;
+import org.cloakroom.core.opening.TrailRequest;
 
-/** How committees and cases look in a terminal. */
+/** How committees, cases and requests look in a terminal. */
 public final class Descriptions {
     private static final int REASON_WIDTH = 72;
 
@@ -61,8 +63,29 @@ public final class Descriptions {
                 filed.evidence().request().terms().pseudonymous() ? "with a pseudonym" : "as a guest");
         out.printf("  Filed        %s%n", filed.filed());
         out.println("  Reason, in the site's words:");
-        filed.reason()
-                .lines()
+        quote(filed.reason(), out);
+    }
+
+    public static void print(TrailRequest request, Warrant warrant, PrintWriter out) {
+        long passwords = request.entries().stream()
+                .filter(entry -> entry.owner().vaultAccount().isPresent())
+                .count();
+        out.printf("  Request      %s%n", Fingerprint.of(request.id()));
+        out.printf("  Realm        %s%n", Terminal.printable(warrant.pass().issuer()));
+        out.printf("  Auditor      %s%n", Terminal.printable(warrant.pass().auditor()));
+        out.printf("  User         %s%n", Terminal.printable(warrant.username()));
+        out.printf("  User's id    %s%n", Terminal.printable(warrant.userId()));
+        out.printf("  Range        %s to %s (UTC)%n", warrant.from(), warrant.to());
+        out.printf(
+                "  Records      %d%s%n",
+                request.entries().size(), passwords == 0 ? "" : " (uses of passwords: " + passwords + ")");
+        out.printf("  Expires      %s%n", warrant.pass().expiresAt());
+        out.println("  Reason, in the auditor's words:");
+        quote(warrant.reason(), out);
+    }
+
+    private static void quote(String reason, PrintWriter out) {
+        reason.lines()
                 .map(Terminal::printable)
                 .flatMap(Descriptions::wrapped)
                 .forEach(line -> out.println("    | " + line));

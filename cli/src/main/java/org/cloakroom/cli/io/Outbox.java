@@ -31,6 +31,11 @@ public final class Outbox {
         return Files.writeString(folder.resolve(name.replaceAll("-+$", "") + ".txt"), block.text());
     }
 
+    /** For a command that would otherwise fail only after a step that cannot be taken back. */
+    public void requireWritable() throws IOException {
+        Files.delete(Files.createTempFile(Files.createDirectories(folder.toAbsolutePath()), "probe", ".tmp"));
+    }
+
     public Path write(Signed message, Member sender) throws IOException {
         return write(message.armored(), message.subject(), (message.sender() + 1) + " " + sender.name());
     }

@@ -54,7 +54,15 @@ public final class AdminClient {
 
     /** Posts to one of Cloakroom's routes, whose refusals are written for people, and returns the answer. */
     public JsonNode call(String path, Object body) {
-        HttpResponse<String> response = send("POST", path, body);
+        return answerOf(send("POST", path, body));
+    }
+
+    /** The same for a GET. */
+    public JsonNode call(String path) {
+        return answerOf(send("GET", path, null));
+    }
+
+    private JsonNode answerOf(HttpResponse<String> response) {
         if (response.statusCode() / 100 == 4 && response.body().contains("\"errorMessage\"")) {
             throw new CommandFailure(Terminal.printable("Keycloak refused: " + reason(response) + "."));
         }

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.cloakroom.cli.CommandFailure;
-import org.cloakroom.cli.authority.Download;
+import org.cloakroom.cli.io.Download;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;

@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.cloakroom.core.committee.CheatingException;
 import org.cloakroom.core.committee.Committee;
 import org.cloakroom.core.committee.Member;
+import org.cloakroom.core.committee.SealedShare;
 import org.cloakroom.core.committee.Seat;
 import org.cloakroom.core.committee.Signed;
 import org.cloakroom.core.encoding.Armor;
@@ -28,7 +29,7 @@ public record Decision(Bytes committee, Optional<Approval> approval) {
 
     /** The caller has checked that the case comes from its site, and that the opening key is the realm's. */
     public static Signed approve(VerifiedCase verified, Seat seat, G1 openingKey, Randomness randomness) {
-        Approval approval = new Approval(openingKey, SealedShare.of(verified, seat, openingKey, randomness));
+        Approval approval = new Approval(openingKey, SealedShare.of(verified.target(), seat, openingKey, randomness));
         return new Decision(seat.committee().id(), Optional.of(approval)).sign(verified.filed(), seat, randomness);
     }
 

@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.cloakroom.core.committee.CheatingException;
 import org.cloakroom.core.committee.Member;
-import org.cloakroom.core.committee.Polynomials;
+import org.cloakroom.core.committee.SealedShare;
 import org.cloakroom.core.committee.Signed;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
@@ -45,7 +45,7 @@ public final class Opening {
         MalformedException.unless(
                 approval.get().openingKey().equals(openingKey),
                 "the share of " + member.name() + " is sealed to another realm");
-        if (!approval.get().share().holds(verified, signed.sender(), openingKey)) {
+        if (!approval.get().share().holds(verified.target(), verified.committee(), signed.sender(), openingKey)) {
             throw new CheatingException(member, "sent a forged share");
         }
         shares.put(signed.sender(), approval.get().share());
@@ -64,13 +64,7 @@ public final class Opening {
         if (shares.size() < verified.committee().threshold()) {
             return Optional.empty();
         }
-        List<Scalar> weights = Polynomials.weights(List.copyOf(shares.keySet()));
-        List<SealedShare> ordered = List.copyOf(shares.values());
-        G1 tag = verified.tag().second();
-        for (int i = 0; i < ordered.size(); i++) {
-            tag = tag.minus(ordered.get(i).unseal(openingSecret).times(weights.get(i)));
-        }
-        return Optional.of(tag);
+        return Optional.of(verified.target().open(shares, openingSecret));
     }
 
     private List<String> names(Stream<Integer> positions) {

@@ -1,6 +1,7 @@
 package org.cloakroom.core.cases;
 
 import org.cloakroom.core.committee.Committee;
+import org.cloakroom.core.committee.SealedShare;
 import org.cloakroom.core.escrow.EscrowedTag;
 
 /** A case whose sign-on holds. Only {@link Case#verify} makes one, and only this gets shares. */
@@ -25,5 +26,9 @@ public final class VerifiedCase {
 
     EscrowedTag tag() {
         return tag;
+    }
+
+    SealedShare.Target target() {
+        return new SealedShare.Target(filed.id(), tag().first(), tag().second());
     }
 }

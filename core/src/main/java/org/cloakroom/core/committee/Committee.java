@@ -56,7 +56,7 @@ public record Committee(
         return Bytes.digest("cloakroom/v1/committee", writeTo(new Encoder()).finish());
     }
 
-    static Committee read(Decoder in) {
+    public static Committee read(Decoder in) {
         return new Committee(
                 in.text(),
                 in.text(),
@@ -66,7 +66,7 @@ public record Committee(
                 Commitments.read(in, in.u8()));
     }
 
-    Encoder writeTo(Encoder out) {
+    public Encoder writeTo(Encoder out) {
         out.text(name).text(issuer).u32(edition).fixed(charter).u8(members.size());
         members.forEach(member -> member.writeTo(out));
         return commitments.writeTo(out.u8(threshold()));

@@ -15,7 +15,7 @@ import org.cloakroom.core.proof.Schnorr;
 /**
  * A member's message. The signature is checked before the body is read, so that whatever is wrong inside is the sender's doing.
  *
- * @param subject the id of the charter or the case that it is for
+ * @param subject the id of the charter, the case or the request that it is for
  * @param sender a position among the dealers or the members
  */
 public record Signed(Armor.Kind kind, Bytes subject, int sender, Bytes body, Proof signature) {
@@ -48,12 +48,17 @@ public record Signed(Armor.Kind kind, Bytes subject, int sender, Bytes body, Pro
 
     public static Signed decode(Armor.Kind kind, Bytes encoded) {
         return Decoder.whole(
-                encoded, in -> new Signed(kind, in.fixed(Committee.ID_LENGTH), in.u8(), in.blob(), Schnorr.read(in)));
+                encoded,
+                in -> new Signed(kind, in.fixed(Committee.ID_LENGTH), in.u8(), in.fixed(in.count()), Schnorr.read(in)));
     }
 
     public Bytes encode() {
         return signature
-                .writeTo(Encoder.versioned().fixed(subject).u8(sender).blob(body))
+                .writeTo(Encoder.versioned()
+                        .fixed(subject)
+                        .u8(sender)
+                        .u32(body.length())
+                        .fixed(body))
                 .finish();
     }
 

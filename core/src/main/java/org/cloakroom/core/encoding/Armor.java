@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** One message as a block of text that survives e-mail, and that says what it is and whether it is whole. */
 public record Armor(Kind kind, Bytes content) {
-    /** Several times the largest block. */
+    /** Above the largest block, which is a decision on the most records that an auditor may ask for. */
     public static final int MAX_TEXT_LENGTH = 1024 * 1024;
 
     private static final int CHECKSUM_LENGTH = 8;
@@ -28,6 +28,7 @@ public record Armor(Kind kind, Bytes content) {
         COMPLAINT,
         COMMITTEE,
         CASE,
+        REQUEST,
         DECISION,
         SECRETS;
 

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cloakroom.core.committee.CheatingException;
 import org.cloakroom.core.committee.Polynomials;
+import org.cloakroom.core.committee.SealedShare;
 import org.cloakroom.core.committee.Seat;
 import org.cloakroom.core.committee.Share;
 import org.cloakroom.core.committee.Signed;
@@ -111,7 +112,7 @@ class CaseTest {
     @Test
     void aForgedShareNamesItsSender() {
         Seat seat = BOARD.seat(1);
-        SealedShare honest = SealedShare.of(CASE, seat, OPENING_KEY, RANDOMNESS);
+        SealedShare honest = SealedShare.of(CASE.target(), seat, OPENING_KEY, RANDOMNESS);
         Seat otherKey = new Seat(
                 seat.committee(),
                 1,
@@ -121,11 +122,11 @@ class CaseTest {
                 seat.committee(), 1, seat.signing(), new Share(seat.share().key(), Scalar.ONE));
 
         for (SealedShare forged : List.of(
-                SealedShare.of(CASE, otherKey, OPENING_KEY, RANDOMNESS),
-                SealedShare.of(CASE, otherMask, OPENING_KEY, RANDOMNESS),
-                SealedShare.of(CASE, seat, G1.GENERATOR, RANDOMNESS),
-                SealedShare.of(CASE, BOARD.seat(0), OPENING_KEY, RANDOMNESS),
-                SealedShare.of(verified(EVIDENCE, "Another reason"), seat, OPENING_KEY, RANDOMNESS),
+                SealedShare.of(CASE.target(), otherKey, OPENING_KEY, RANDOMNESS),
+                SealedShare.of(CASE.target(), otherMask, OPENING_KEY, RANDOMNESS),
+                SealedShare.of(CASE.target(), seat, G1.GENERATOR, RANDOMNESS),
+                SealedShare.of(CASE.target(), BOARD.seat(0), OPENING_KEY, RANDOMNESS),
+                SealedShare.of(verified(EVIDENCE, "Another reason").target(), seat, OPENING_KEY, RANDOMNESS),
                 // Shifted so that the case would name a bystander.
                 new SealedShare(
                         honest.ephemeral(), honest.sealed().plus(EscrowedTag.tagOf(Scalar.ONE)), honest.proof()))) {
@@ -258,10 +259,10 @@ class CaseTest {
     private static G1 combine(Scalar secret, VerifiedCase... cases) {
         List<Scalar> weights = Polynomials.weights(List.of(0, 1, 2));
         return IntStream.range(0, 3)
-                .mapToObj(i -> SealedShare.of(cases[i], BOARD.seat(i), OPENING_KEY, RANDOMNESS)
+                .mapToObj(i -> SealedShare.of(cases[i].target(), BOARD.seat(i), OPENING_KEY, RANDOMNESS)
                         .unseal(secret)
                         .times(weights.get(i)))
-                .reduce(CASE.tag().second(), G1::minus);
+                .reduce(CASE.target().second(), G1::minus);
     }
 
     @Test

@@ -1,4 +1,4 @@
-package org.cloakroom.cli.authority;
+package org.cloakroom.cli.io;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +9,6 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import org.cloakroom.cli.CommandFailure;
-import org.cloakroom.cli.io.Terminal;
 import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.core.encoding.Bytes;
 
@@ -21,10 +20,14 @@ public final class Download {
 
     private Download() {}
 
+    /** Browsers take every name under localhost for this machine, but not every resolver does. */
+    public static URI addressOf(String url) {
+        return URI.create(url.replaceFirst("^http://[^/:]+\\.localhost(?=[:/])", "http://" + Loopback.ADDRESS));
+    }
+
     /** Empty if there is no such page. */
     public static Optional<Bytes> of(String url, int maxBytes) throws InterruptedException {
-        // Browsers take every name under localhost for this machine, but not every resolver does.
-        URI address = URI.create(url.replaceFirst("^http://[^/:]+\\.localhost(?=[:/])", "http://" + Loopback.ADDRESS));
+        URI address = addressOf(url);
         try {
             HttpResponse<InputStream> response = HTTP.send(
                     HttpRequest.newBuilder(address).timeout(TIMEOUT).build(),
