@@ -92,6 +92,7 @@ class InfinispanDiskTest {
         Path index = folder.resolve("log/index");
         try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
             disk.put("key", ONE);
+            disk.put("keeps the first file", ONE);
         }
         TestCluster.copy(index, elsewhere.resolve("index"));
         try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
