@@ -24,6 +24,8 @@ public final class HttpBrowser {
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    // Its lists stay fresh for hours, which outlasts any run.
+    @SuppressWarnings("TimeInStaticInitializer")
     private static final TestLog LOG = StubIssuer.newLog(Instant.now());
 
     public final Map<String, String> cookies = new HashMap<>();
