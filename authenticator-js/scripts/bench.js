@@ -1,15 +1,4 @@
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { importBenchmark } from "./bundled.js";
 
-// Node 20 cannot import TypeScript, so the benchmark is bundled first.
-const bundled = new URL("../dist/bench/sign-on.js", import.meta.url);
-await build({
-  entryPoints: [fileURLToPath(new URL("../bench/sign-on.js", import.meta.url))],
-  outfile: fileURLToPath(bundled),
-  bundle: true,
-  format: "esm",
-  platform: "node",
-  external: ["@mattrglobal/pairing-crypto"],
-});
-const { measure } = await import(bundled);
+const { measure } = await importBenchmark("sign-on.js");
 console.log(JSON.stringify(await measure(new URL("../dist/wallet/", import.meta.url))));

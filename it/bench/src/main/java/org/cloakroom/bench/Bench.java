@@ -36,6 +36,7 @@ public final class Bench {
             Map.entry("log.password_bytes", 3300.0),
             Map.entry("log.passkey_over_pairing", 30.0),
             Map.entry("log.passkey_bytes", 1_800_000.0),
+            Map.entry("vault.passkey_login_over_pairing", 400.0),
             Map.entry("audit.receipt_over_pairing", 7.0),
             Map.entry("audit.page_1m_over_10k", 2.0),
             Map.entry("audit.stream_1m_heap_growth_mb", 16.0),

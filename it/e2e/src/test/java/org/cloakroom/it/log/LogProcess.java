@@ -37,6 +37,10 @@ public final class LogProcess implements AutoCloseable {
     private final int port = FreePort.next();
     private final LiveRealm realm;
     private final List<String> options = new ArrayList<>();
+    private List<String> jvm = Stream.concat(
+                    Programs.java().stream(),
+                    Stream.of("-XX:-BytecodeVerificationRemote", "-Xms128m", "-Xmx2g", "-XX:MetaspaceSize=128m"))
+            .toList();
     private Path data;
     private String scheme = "http";
     private int starts;
@@ -60,6 +64,12 @@ public final class LogProcess implements AutoCloseable {
     /** From the next start, keeps these issuers' audit trails, and learns of a revocation within a second. */
     public LogProcess auditing(String... issuers) {
         return set("cloakroom.log.audit.issuers=" + String.join(",", issuers), "cloakroom.log.audit.refresh-every=1s");
+    }
+
+    /** From the next start, runs as {@code ./cloakroom log} does, for a benchmark. */
+    public LogProcess withoutEconomies() {
+        jvm = List.of(Children.javaExecutable());
+        return this;
     }
 
     /** From the next start, serves HTTPS with the {@link TestCertificate}. */
@@ -170,8 +180,7 @@ public final class LogProcess implements AutoCloseable {
     }
 
     private ProcessBuilder command(List<String> arguments) {
-        List<String> command = new ArrayList<>(Programs.java());
-        command.addAll(List.of("-XX:-BytecodeVerificationRemote", "-Xms128m", "-Xmx2g", "-XX:MetaspaceSize=128m"));
+        List<String> command = new ArrayList<>(jvm);
         command.addAll(List.of("-jar", Checkout.current().logJar().toString()));
         command.addAll(List.of("--issuer=" + realm.issuer(), "--port=" + port, "--data=" + data));
         command.addAll(options);
