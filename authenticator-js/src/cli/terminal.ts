@@ -1,8 +1,10 @@
-import { openSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { ReadStream } from "node:tty";
 import { Failure } from "./failure";
 import { inert } from "./text";
+
+const KEYBOARD = "/dev/tty";
 
 /** The person at the keyboard. All of it goes to stderr. */
 export interface Terminal {
@@ -14,19 +16,24 @@ export interface Terminal {
 
 /** Undefined in a script. Where stdin is a pipe, as for --password-stdin, answers come from the keyboard itself. */
 export function openTerminal(): Terminal | undefined {
-  const keyboard = process.stderr.isTTY ? (process.stdin.isTTY ? process.stdin : controllingTerminal()) : undefined;
-  if (!keyboard) return undefined;
+  if (!process.stderr.isTTY || !(process.stdin.isTTY || hasControllingTerminal())) return undefined;
   return {
-    ask: (question, { hidden = false, signal } = {}) => ask(keyboard, inert(question), hidden, signal),
+    async ask(question, { hidden = false, signal } = {}) {
+      if (process.stdin.isTTY) return ask(process.stdin, inert(question), hidden, signal);
+      const keyboard = new ReadStream(openSync(KEYBOARD, "r"));
+      // Unlike stdin it goes on reading when paused, which would keep the process alive.
+      return ask(keyboard, inert(question), hidden, signal).finally(() => keyboard.destroy());
+    },
     progress: (line) => process.stderr.write(`\r\x1b[K${inert(line)}`),
   };
 }
 
-function controllingTerminal(): ReadStream | undefined {
+function hasControllingTerminal(): boolean {
   try {
-    return new ReadStream(openSync("/dev/tty", "r"));
+    closeSync(openSync(KEYBOARD, "r"));
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 

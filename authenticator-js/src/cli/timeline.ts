@@ -48,7 +48,7 @@ export function timeline({ events, expired, head, problem }: History, { since = 
 function rowOf({ doneBy, time, summary, username, device, address }: HistoryEvent): string[] {
   const name = device ? (device.name ?? `unknown ${device.id}`) : "-";
   return [
-    FLAGS[doneBy],
+    FLAGS[doneBy].padEnd(2),
     localTime(time),
     username && !summary.includes(username) ? `${summary} (${username})` : summary,
     `${doneBy === "copy" ? "COPY of " : ""}${name}${device?.revoked ? " (revoked)" : ""}`,

@@ -54,7 +54,10 @@ function findDevice(devices: readonly Device[], wanted: string): Device {
     const message = `${named.length} devices are called ${wanted}. Give the id.`;
     throw new Failure("ambiguous", message, deviceTable(named), { candidates: named });
   }
-  const device = named[0] ?? findById(devices, wanted, "device in use has that name, and none", "devices");
+  if (!byId && named.length === 0) {
+    throw new Failure("not-found", `No device in use has the name or id ${wanted}.`, deviceTable(devices));
+  }
+  const device = named[0] ?? findById(devices, wanted, "device", "devices");
   if (device.state === "revoked") throw new Failure("bad-input", `${nameOf(device)} is already revoked.`);
   return device;
 }
