@@ -25,6 +25,7 @@ final class RealmWatch {
     private final String key;
     private volatile Optional<Realm> held = Optional.empty();
     private volatile boolean following;
+    private volatile boolean storedIsUnusable;
     private String lastProblem = "";
 
     RealmWatch(Publisher publisher, Storage storage) {
@@ -48,7 +49,7 @@ final class RealmWatch {
 
     /** Takes what the store has, unless something is held. Throws if the store is unavailable. */
     Optional<Realm> heldOrStored() {
-        if (held.isEmpty()) {
+        if (held.isEmpty() && !storedIsUnusable) {
             load();
         }
         return held;
@@ -85,6 +86,7 @@ final class RealmWatch {
                     .map(realm -> saved.served() ? realm : realm.withoutDesk())
                     .map(realm -> realm.withLists(saved.lists(), storage.clock().instant()));
         } catch (ParseException | BadJOSEException | JOSEException | IllegalArgumentException unusable) {
+            storedIsUnusable = true;
             LOG.warnf("Ignoring the stored metadata of %s: %s", issuer(), unusable);
         }
     }

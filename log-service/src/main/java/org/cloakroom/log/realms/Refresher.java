@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ final class Refresher {
     Refresher(Runnable refresh, Duration gap) {
         this.refresh = refresh;
         this.gapNanos = gap.toNanos();
+        // For requests that are still being answered while the log stops.
+        thread.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A refresh reports its own failures.

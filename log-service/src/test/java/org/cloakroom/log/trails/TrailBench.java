@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,7 +23,10 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.testing.TestCredential;
 import org.cloakroom.core.testing.Yardstick;
 import org.cloakroom.log.records.Audit;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.store.InMemoryStore;
 import org.cloakroom.log.store.InfinispanStore;
+import org.cloakroom.log.store.Store;
 import org.cloakroom.log.testing.Reply;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -32,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TrailBench {
     private static final int MANY = Integer.getInteger("records", 1_000_000);
     private static final int FEW = 10_000;
-    private static final int DEPOSITS = 3000;
+    private static final int DEPOSITS = 2000;
     private static final int BLOCK = 50;
     private static final int LISTINGS = 1000;
     private static final int OWNERS_PER_BATCH = 20;
@@ -49,35 +53,40 @@ class TrailBench {
         new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(file.toFile(), FIGURES);
     }
 
-    /** One deposit at a time, so that none shares a commit. The store's threads count too. The first half warms up. */
+    /**
+     * One deposit at a time, so that none shares a commit. The store's threads and its syncs count too, and a twin with its
+     * store in memory shows their part. The first half warms up.
+     */
     @Test
     void receipts() {
         Yardstick yardstick = new Yardstick();
-        long deposits = 0;
-        long pairings = 0;
+        long[] nanos = new long[3];
         try (InfinispanStore store = InfinispanStore.open(folder);
-                AuditedLog log = new AuditedLog(store, 300)) {
+                AuditedLog log = new AuditedLog(store, 300);
+                AuditedLog twin = new AuditedLog(withKeyOf(log), 300)) {
             List<TestCredential> users =
                     Stream.generate(log::newUser).limit(BLOCK).toList();
             for (int done = 0; done < DEPOSITS; done += BLOCK) {
-                log.pass(Duration.ofMinutes(1));
+                if (done == DEPOSITS / 2) {
+                    Arrays.fill(nanos, 0);
+                }
+                Stream.of(log, twin).forEach(each -> each.pass(Duration.ofMinutes(1)));
                 List<Bytes> messages = users.stream()
                         .map(user -> log.depositOf(user).message())
                         .toList();
-                long start = cpuNanos();
-                messages.forEach(message -> log.deposit(message).ok());
-                long recorded = cpuNanos();
-                long own = THREADS.getCurrentThreadCpuTime();
+                nanos[0] += cpuNanosOf(
+                        () -> messages.forEach(message -> log.deposit(message).ok()));
+                nanos[1] += cpuNanosOf(
+                        () -> messages.forEach(message -> twin.deposit(message).ok()));
+                long start = THREADS.getCurrentThreadCpuTime();
                 messages.forEach(message -> yardstick.check());
-                if (done >= DEPOSITS / 2) {
-                    pairings += THREADS.getCurrentThreadCpuTime() - own;
-                    deposits += recorded - start;
-                }
+                nanos[2] += THREADS.getCurrentThreadCpuTime() - start;
             }
             assertThat(log.storage.trails().of(log.realm()).size()).isEqualTo(DEPOSITS);
         }
-        FIGURES.put("audit.receipt_ms", deposits / (DEPOSITS / 2.0) / 1e6);
-        FIGURES.put("audit.receipt_over_pairing", (double) deposits / pairings);
+        FIGURES.put("audit.receipt_ms", nanos[0] / (DEPOSITS / 2.0) / 1e6);
+        FIGURES.put("audit.receipt_over_pairing", (double) nanos[0] / nanos[2]);
+        FIGURES.put("audit.receipt_without_disk_over_pairing", (double) nanos[1] / nanos[2]);
     }
 
     /** Lists a random user each time, so the large store's pages are not in its cache and the small one's are. */
@@ -134,18 +143,17 @@ class TrailBench {
         return nanos;
     }
 
-    /** Reads all of the realm's records, and watches how far the live heap grows. */
+    /** Reads all of the realm's records, and watches how far the live heap grows once the first tenth has filled the store's cache. */
     private static void stream(AuditedLog log, String pass) {
-        long before = liveBytes();
-        long most = before;
+        List<Long> live = new ArrayList<>();
         for (int from = 0; from < MANY; from += Audit.MAX_PAGE) {
             assertThat(log.get("/records?from=" + from, pass).ok().json().get("records"))
                     .hasSize(Audit.MAX_PAGE);
             if ((from + Audit.MAX_PAGE) % (MANY / 10) == 0) {
-                most = Math.max(most, liveBytes());
+                live.add(liveBytes());
             }
         }
-        FIGURES.put("audit.stream_1m_heap_growth_mb", (most - before) / 1e6);
+        FIGURES.put("audit.stream_1m_heap_growth_mb", (Collections.max(live) - live.get(0)) / 1e6);
     }
 
     private static Owner owner(int number) {
@@ -155,6 +163,19 @@ class TrailBench {
     private static double warmMedian(long[] nanos) {
         long[] warm = Arrays.stream(nanos).skip(nanos.length / 2).sorted().toArray();
         return (double) warm[warm.length / 2];
+    }
+
+    private static Store withKeyOf(AuditedLog log) {
+        Store memory = new InMemoryStore();
+        memory.compareAndSet(
+                LogKey.KEY, Store.ABSENT, log.storage.logKey().stored().orElseThrow());
+        return memory;
+    }
+
+    private static long cpuNanosOf(Runnable work) {
+        long start = cpuNanos();
+        work.run();
+        return cpuNanos() - start;
     }
 
     private static long cpuNanos() {
