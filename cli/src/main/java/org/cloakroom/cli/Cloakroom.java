@@ -46,7 +46,7 @@ public final class Cloakroom {
         System.exit(commandLine().execute(arguments));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         return new CommandLine(new Cloakroom()).setExecutionExceptionHandler(Cloakroom::report);
     }
 

@@ -20,5 +20,12 @@ import picocli.CommandLine.Command;
             "6:The log has removed content too early.",
             "7:Keycloak's events could not be read, and the rest is shown."
         },
-        subcommands = {ListCommand.class, TimelineCommand.class, RequestCommand.class, OpenCommand.class})
+        subcommands = {
+            ListCommand.class,
+            TimelineCommand.class,
+            RequestCommand.class,
+            OpenCommand.class,
+            ExportCommand.class,
+            VerifyCommand.class
+        })
 public final class AuditCommand {}

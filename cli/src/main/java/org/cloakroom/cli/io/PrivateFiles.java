@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import org.apache.commons.io.function.IOConsumer;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.core.encoding.Bytes;
 
@@ -14,13 +15,20 @@ import org.cloakroom.core.encoding.Bytes;
 public final class PrivateFiles {
     private PrivateFiles() {}
 
-    /** Replaces the file in one step, and has it on disk first. */
     public static void replace(Path file, Bytes content) throws IOException {
+        replace(file, draft -> Files.write(draft, content.toArray()));
+    }
+
+    /** Replaces the file in one step, and has it on disk first. */
+    public static void replace(Path file, IOConsumer<Path> writer) throws IOException {
         Path folder = Files.createDirectories(
                 Objects.requireNonNull(file.toAbsolutePath().getParent()));
         Path draft = Files.createTempFile(folder, "draft", ".tmp");
         try {
-            Files.write(draft, content.toArray(), StandardOpenOption.SYNC);
+            writer.accept(draft);
+            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+                written.force(true);
+            }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);

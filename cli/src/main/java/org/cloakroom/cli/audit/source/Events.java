@@ -15,6 +15,7 @@ public final class Events {
     private final Realm realm;
     private final Optional<String> user;
     private final Deque<KeycloakEvent> page = new ArrayDeque<>();
+    private Optional<EventMark> mark = Optional.empty();
     private TimeRange rest;
     /** How many of the first second of {@link #rest} have been read. An offset from the very start would get slower with each page. */
     private int alreadyRead;
@@ -29,15 +30,24 @@ public final class Events {
         this.rest = range;
     }
 
+    /** All of the realm's that the mark has not passed. Taking one moves the mark. */
+    public static Events after(EventMark mark, Realm realm) {
+        Events events = new Events(realm, Optional.empty(), new TimeRange(mark.from(), TimeRange.ALL.to()));
+        events.mark = Optional.of(mark);
+        return events;
+    }
+
     public Optional<KeycloakEvent> peek() {
-        if (page.isEmpty() && !ended) {
+        while (page.isEmpty() && !ended) {
             fetch();
         }
         return Optional.ofNullable(page.peek());
     }
 
     public KeycloakEvent take() {
-        return page.remove();
+        KeycloakEvent event = page.remove();
+        mark.ifPresent(reached -> reached.add(event));
+        return event;
     }
 
     public boolean areSaved() {
@@ -62,5 +72,6 @@ public final class Events {
             alreadyRead = second.equals(rest.from()) ? alreadyRead + 1 : 1;
             rest = new TimeRange(second, rest.to());
         }
+        mark.ifPresent(reached -> page.removeIf(reached::knows));
     }
 }

@@ -58,10 +58,6 @@ public final class Realm {
         issuer = AuditorPass.fromClaims(Published.unverifiedClaimsOf(pass)).issuer();
     }
 
-    public String name() {
-        return connection.realm();
-    }
-
     public RealmId id() {
         return id;
     }

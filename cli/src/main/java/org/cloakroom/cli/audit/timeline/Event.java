@@ -13,6 +13,7 @@ import org.cloakroom.cli.audit.source.Person;
  * @param userKey their id, or else their tag
  * @param where a site, a password's name or a client; empty for a record that is sealed
  * @param auditor who asked or opened
+ * @param protocol of a login at Keycloak
  * @param record its number in the tree that was read; empty for an event of Keycloak's
  */
 public record Event(
@@ -25,6 +26,7 @@ public record Event(
         Optional<Device> device,
         Optional<String> address,
         Optional<String> auditor,
+        Optional<String> protocol,
         String detail,
         Optional<Long> record) {
     static final String DOES_NOT_OPEN = "(does not open)";

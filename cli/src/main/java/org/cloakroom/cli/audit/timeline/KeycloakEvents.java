@@ -29,7 +29,6 @@ final class KeycloakEvents {
         String detail = Stream.of(
                         Optional.of(event.type()).filter(type -> kind == Kind.OTHER),
                         event.field("error").map(KeycloakEvents::words),
-                        event.detail("auth_method"),
                         event.detail("identity_provider").map(provider -> "through " + provider),
                         event.detail("cause").map(KeycloakEvents::words),
                         event.detail("by").map(ACTORS::get))
@@ -45,6 +44,7 @@ final class KeycloakEvents {
                 event.field(DEVICE).map(id -> new Event.Device(id, event.detail(DEVICE_NAME))),
                 event.field("address"),
                 Optional.empty(),
+                event.detail("auth_method"),
                 detail,
                 Optional.empty());
     }

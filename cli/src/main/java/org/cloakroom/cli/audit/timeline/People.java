@@ -13,14 +13,14 @@ import org.cloakroom.cli.audit.source.Realm;
 import org.cloakroom.core.audit.Owner;
 
 /** Who is behind owners and user ids. It asks Keycloak once for a batch, and remembers a bounded number. */
-final class People {
+public final class People {
     private static final int REMEMBERED = 20_000;
 
     private final Realm realm;
     private final Log log;
     private final Map<String, Optional<Person>> known = new HashMap<>();
 
-    People(Realm realm, Log log) {
+    public People(Realm realm, Log log) {
         this.realm = realm;
         this.log = log;
     }
@@ -55,6 +55,12 @@ final class People {
         Map<String, Person> found = tags.isEmpty() && ids.isEmpty() ? Map.of() : realm.people(tags, ids);
         Stream.concat(tags.stream(), ids.stream()).forEach(key -> known.put(key, Optional.ofNullable(found.get(key))));
         vaults.forEach((vault, user) -> known.put(vault, user.map(found::get)));
+    }
+
+    public String labelOf(Owner owner) {
+        learn(Set.of(owner), Set.of());
+        return find(keyOf(owner)).map(Person::label).orElse("the unknown user " + keyOf(owner))
+                + (owner.vaultAccount().isPresent() ? " (vault)" : "");
     }
 
     Optional<Person> find(String ownerOrId) {

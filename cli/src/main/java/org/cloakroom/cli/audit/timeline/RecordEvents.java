@@ -83,6 +83,7 @@ final class RecordEvents {
                 meaning.device(),
                 address,
                 meaning.auditor(),
+                Optional.empty(),
                 meaning.detail(),
                 Optional.of(leaf.number()));
     }

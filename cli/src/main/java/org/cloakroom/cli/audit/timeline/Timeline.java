@@ -30,8 +30,10 @@ public final class Timeline implements Closeable {
     private final People people;
     private final RecordEvents records;
     private final List<Excerpt> excerpts = new ArrayList<>();
+    private final Set<TrailRecord.Opening> openings = new HashSet<>();
     private final Instant now = Instant.now();
     private Optional<Events> events = Optional.empty();
+    private long count;
     private long pastRetention;
     private long removedEarly;
 
@@ -85,6 +87,9 @@ public final class Timeline implements Closeable {
             }
             Leaf leaf = excerpt.get().take();
             Optional<TrailRecord> record = leaf.record();
+            if (record.filter(one -> isEcho(one, excerpt.get())).isPresent()) {
+                continue;
+            }
             if (record.isPresent()) {
                 owners.add(record.get().owner());
                 batch.add(() -> records.of(leaf, record.get()));
@@ -96,6 +101,7 @@ public final class Timeline implements Closeable {
             }
         }
         people.learn(owners, users);
+        count += batch.size();
         return batch.stream().map(Supplier::get).toList();
     }
 
@@ -133,6 +139,11 @@ public final class Timeline implements Closeable {
         return gaps;
     }
 
+    /** How many events have been handed out. */
+    public long count() {
+        return count;
+    }
+
     /** How many of the records read so far had a key. */
     public int openedRecords() {
         return records.openedCount();
@@ -151,6 +162,13 @@ public final class Timeline implements Closeable {
         for (Excerpt excerpt : excerpts) {
             excerpt.close();
         }
+    }
+
+    /** The log records an opening in the wallet's trail and in the vault's, and a user's timeline shows it once. */
+    private boolean isEcho(TrailRecord record, Excerpt from) {
+        return from.owner().isPresent()
+                && record.body() instanceof TrailRecord.Opening opening
+                && !openings.add(opening);
     }
 
     private Optional<Excerpt> earliestExcerpt() {
