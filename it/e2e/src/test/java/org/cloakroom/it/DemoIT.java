@@ -116,6 +116,7 @@ class DemoIT {
         employee.site().open("http://payroll.localhost:" + FORUM_PORT).signInPrivately();
         assertThat(employee.wallet().on(Screen.CONSENT).text()).contains("Demo Security");
         employee.consent();
+        auditAsTheManualSays();
         second.signal("TERM");
         second.awaitExit();
         assertNothingIsLeft(second);
@@ -185,6 +186,27 @@ class DemoIT {
                 approvals);
 
         assertThat(opened.succeeded().output()).contains("The user is adult");
+    }
+
+    private static void auditAsTheManualSays() {
+        Cli cli = new Cli(
+                folder,
+                Map.of(
+                        "CLOAKROOM_AUTHORITY_PASSPHRASE", "demo passphrase",
+                        "CLOAKROOM_ADMIN_PASSWORD", "demo",
+                        "CLOAKROOM_AUDITOR", data().resolve("auditor").toString()));
+        List<String> login = List.of(
+                "--server=http://localhost:" + KEYCLOAK_PORT,
+                "--realm=company",
+                "--login-realm=company",
+                "--user=auditor");
+        Path request = cli.send("audit", "request", "employee", "--from=1d", "--reason=Stolen recovery key", login);
+        List<Path> approvals = Stream.of("security", "legal")
+                .map(name -> cli.send(
+                        "authority", "approve", "--yes", "--dir=" + data().resolve("auditors/" + name), request))
+                .toList();
+        assertThat(cli.run("audit", "open", approvals, login).succeeded().output())
+                .contains("wiki.localhost", "payroll.localhost");
     }
 
     private DemoProcess start(List<String> options) {
