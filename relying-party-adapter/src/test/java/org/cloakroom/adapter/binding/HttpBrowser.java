@@ -26,7 +26,7 @@ public final class HttpBrowser {
 
     // Its lists stay fresh for hours, which outlasts any run.
     @SuppressWarnings("TimeInStaticInitializer")
-    private static final TestLog LOG = StubIssuer.newLog(Instant.now());
+    private static TestLog log;
 
     public final Map<String, String> cookies = new HashMap<>();
     public final Map<String, String> headers =
@@ -70,7 +70,7 @@ public final class HttpBrowser {
     public static String answer(HttpResponse<String> toWallet, TestCredential user, String... optional) {
         SignOnRequest request = StubIssuer.requestIn(location(toWallet));
         Bytes response = request.audit().isPresent()
-                ? LOG.respond(user, request, Instant.now(), optional)
+                ? log().respond(user, request, Instant.now(), optional)
                 : user.respond(request, Randomness.secure(), optional);
         return "response=" + response.toBase64Url();
     }
@@ -82,6 +82,13 @@ public final class HttpBrowser {
 
     public HttpResponse<String> signIn(String query, TestCredential user, String... optional) {
         return prove(get("cloakroom/sign-in" + query), user, optional);
+    }
+
+    private static synchronized TestLog log() {
+        if (log == null) {
+            log = StubIssuer.newLog(Instant.now());
+        }
+        return log;
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) {
