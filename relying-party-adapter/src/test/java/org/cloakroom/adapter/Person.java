@@ -13,6 +13,7 @@ import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestProver;
 import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.TestWallet;
 
@@ -60,10 +61,13 @@ public record Person(TestWallet wallet, Pin pin, List<Scalar> formerSecrets, Tes
     }
 
     public Bytes move(SignOnRequest request) {
+        return moving(request).respond();
+    }
+
+    public TestProver moving(SignOnRequest request) {
         return credential
                 .prover(request, RANDOMNESS)
-                .moving(pin.since(), wallet.holder(), formerSecrets.toArray(Scalar[]::new))
-                .respond();
+                .moving(pin.since(), wallet.holder(), formerSecrets.toArray(Scalar[]::new));
     }
 
     private static Person issue(

@@ -18,9 +18,11 @@ import org.cloakroom.adapter.PresentDayIssuer;
 import org.cloakroom.adapter.StubIssuer;
 import org.cloakroom.core.cases.Case;
 import org.cloakroom.core.encoding.Armor;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.signon.SignOnRequest;
 import org.cloakroom.core.testing.TestCredential;
+import org.cloakroom.core.testing.TestDeposit;
 import org.cloakroom.core.testing.TestRealm;
 import org.junit.jupiter.api.Test;
 
@@ -149,8 +151,10 @@ public abstract class BindingContract {
         HttpBrowser owner = newBrowser();
 
         SignOnRequest request = StubIssuer.requestIn(location(owner.get("cloakroom/sign-in")));
-        owner.get(location(owner.postAsWallet(
-                "response=" + ada.withNewSecret(Instant.now()).move(request).toBase64Url())));
+        Person renewed = ada.withNewSecret(Instant.now());
+        TestDeposit.Kept receipt = HttpBrowser.log().record(renewed.credential(), request, Instant.now());
+        Bytes move = renewed.moving(request).carrying(receipt).respond();
+        owner.get(location(owner.postAsWallet("response=" + move.toBase64Url())));
 
         assertThat(me(owner).get(0)).isEqualTo(account);
         assertSignedOut(stolen);

@@ -84,7 +84,7 @@ public final class HttpBrowser {
         return prove(get("cloakroom/sign-in" + query), user, optional);
     }
 
-    private static synchronized TestLog log() {
+    static synchronized TestLog log() {
         if (log == null) {
             log = StubIssuer.newLog(Instant.now());
         }
