@@ -36,10 +36,11 @@ final class CatchUp {
         // Outwaits every operation that may still count a vote of the lost disk.
         TimeUnit.NANOSECONDS.sleep(quorum.deadline() - System.nanoTime());
         quorum.ask(peer -> {
-                    if (peer.equals(local)) {
-                        throw new StoreUnavailableException("this node has forgotten its promises");
+                    Peer.Status status = peer.status();
+                    if (peer.equals(local) || !status.voting()) {
+                        throw new StoreUnavailableException("a node has forgotten its promises");
                     }
-                    return peer.status().ceiling();
+                    return status.ceiling();
                 })
                 .forEach(local::refuseBelow);
         run();

@@ -6,25 +6,22 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.infinispan.commons.util.Util;
-import org.infinispan.persistence.sifs.EntryHeader;
 
 /** The file store's folder: held by one process, and made fit to read after a crash. */
 final class DataFolder implements AutoCloseable {
-    private static final int HEADER_LENGTH = 27;
-    private static final int LONGEST_RECORD = InfinispanStore.MAX_VALUE_LENGTH + 4096;
-
     private final Path path;
     private final Path data;
     private final FileChannel lock;
+    private long newestNumber;
 
     private DataFolder(Path path) throws IOException {
         this.path = path;
@@ -54,6 +51,11 @@ final class DataFolder implements AutoCloseable {
 
     Path path() {
         return path;
+    }
+
+    /** Of the last write before it was opened. */
+    long newestNumber() {
+        return newestNumber;
     }
 
     long size() throws IOException {
@@ -86,15 +88,21 @@ final class DataFolder implements AutoCloseable {
         }
         // The index is never synced, so after a power cut it could look whole and point to older values.
         Util.recursiveFileRemove(data.resolveSibling("index"));
+        List<DataFile> verified = new ArrayList<>();
         for (Path file : files()) {
-            try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+            verified.add(DataFile.verify(file));
+        }
+        newestNumber = verified.stream().mapToLong(DataFile::lastNumber).max().orElse(0);
+        verified.forEach(file -> file.requireWholeUpTo(newestNumber));
+        for (DataFile file : verified) {
+            try (FileChannel channel = FileChannel.open(file.path(), READ, WRITE)) {
                 // The file store would take half a record for its key's newest value.
-                channel.truncate(endOfWholeRecords(channel, file));
+                channel.truncate(file.end());
                 // A killed process may have left a whole record that is not yet on disk.
                 channel.force(true);
             }
-            if (Files.size(file) == 0) {
-                Files.delete(file);
+            if (file.end() == 0) {
+                Files.delete(file.path());
             }
         }
     }
@@ -104,32 +112,6 @@ final class DataFolder implements AutoCloseable {
             return lock.tryLock() != null;
         } catch (OverlappingFileLockException heldByThisProcess) {
             return false;
-        }
-    }
-
-    private static long endOfWholeRecords(FileChannel channel, Path file) throws IOException {
-        long size = channel.size();
-        long end = 0;
-        while (size - end >= HEADER_LENGTH) {
-            ByteBuffer header = ByteBuffer.allocate(HEADER_LENGTH);
-            channel.read(header, end);
-            int length = recordLength(header.flip());
-            if (length <= HEADER_LENGTH || length > LONGEST_RECORD) {
-                throw new IllegalStateException(file + " is damaged at byte " + end + ".");
-            }
-            if (end + length > size) {
-                break;
-            }
-            end += length;
-        }
-        return end;
-    }
-
-    private static int recordLength(ByteBuffer header) {
-        try {
-            return new EntryHeader(header).totalLength();
-        } catch (IllegalStateException noHeader) {
-            return 0;
         }
     }
 

@@ -3,16 +3,13 @@ package org.cloakroom.log.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
 import org.cloakroom.core.encoding.Bytes;
 import org.infinispan.Cache;
 import org.infinispan.commons.dataconversion.MediaType;
@@ -40,10 +37,13 @@ final class InfinispanDisk implements Disk {
     // One write at a time: of writes that wait together, the file store does not sync those that end a file.
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("writer"));
     private volatile boolean sound = true;
+    // Keeps step with the file store's own count. Only the writer uses it.
+    private long lastNumber;
 
     private InfinispanDisk(DataFolder folder, DefaultCacheManager manager, int fileSize) {
         this.folder = folder;
         this.manager = manager;
+        this.lastNumber = folder.newestNumber();
         this.cache = manager.<byte[], byte[]>createCache(CACHE, configuration(folder.path(), fileSize))
                 .getAdvancedCache()
                 .withFlags(Flag.IGNORE_RETURN_VALUES);
@@ -97,18 +97,13 @@ final class InfinispanDisk implements Disk {
 
     @Override
     public void put(String key, Bytes value) {
-        byte[] content = value.toArray();
-        byte[] stored = ByteBuffer.allocate(Integer.BYTES + content.length)
-                .putInt(checksum(key, content))
-                .put(content)
-                .array();
-        write(() -> cache.put(key.getBytes(UTF_8), stored));
-        cleaner.wrote(stored.length);
+        write(() -> append(key, value));
+        cleaner.wrote(key.length() + value.length());
     }
 
     /** Moves a value to the newest file. */
     void rewrite(String key) {
-        write(() -> cache.put(key.getBytes(UTF_8), cache.get(key.getBytes(UTF_8))));
+        write(() -> append(key, get(key).orElseThrow()));
     }
 
     @Override
@@ -164,19 +159,17 @@ final class InfinispanDisk implements Disk {
         }
     }
 
-    private static Bytes verified(String key, byte[] stored) {
-        byte[] content = Arrays.copyOfRange(stored, Integer.BYTES, stored.length);
-        if (ByteBuffer.wrap(stored).getInt() != checksum(key, content)) {
-            LOG.error("A value on this node's disk is damaged.");
-            throw new StoreUnavailableException("a value on disk is damaged");
-        }
-        return Bytes.of(content);
+    private void append(String key, Bytes value) {
+        byte[] name = key.getBytes(UTF_8);
+        cache.put(name, new CheckedValue(++lastNumber, value).encode(name));
     }
 
-    private static int checksum(String key, byte[] content) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(key.getBytes(UTF_8));
-        checksum.update(content);
-        return (int) checksum.getValue();
+    private static Bytes verified(String key, byte[] stored) {
+        return CheckedValue.decode(key.getBytes(UTF_8), stored)
+                .map(CheckedValue::content)
+                .orElseThrow(() -> {
+                    LOG.error("A value on this node's disk is damaged.");
+                    return new StoreUnavailableException("a value on disk is damaged");
+                });
     }
 }

@@ -51,7 +51,7 @@ public final class InfinispanStore implements Store, AutoCloseable {
         try {
             Acceptor local = new Acceptor(disk, network.seat());
             PeerServer server = new PeerServer(network, local);
-            List<RemotePeer> others = network.others();
+            List<RemotePeer> others = network.others(local.standing()::cluster);
             InfinispanStore store =
                     new InfinispanStore(disk, local, others, network.timing().patience());
             CatchUp catchUp = new CatchUp(local, store.quorum, store.proposer, store.census);

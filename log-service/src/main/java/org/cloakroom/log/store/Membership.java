@@ -1,6 +1,8 @@
 package org.cloakroom.log.store;
 
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +16,9 @@ final class Membership implements AutoCloseable {
 
     /** For writes that a busy member dropped without ever being out of reach. */
     private static final Duration CATCH_UP_EVERY = Duration.ofHours(1);
+
+    private static final long CLUSTERS = 1L << 53;
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     private final Standing standing;
     private final List<RemotePeer> others;
@@ -73,18 +78,28 @@ final class Membership implements AutoCloseable {
             }
             return;
         }
-        standing.heard(peer.node(), status);
-        statuses.put(peer, Optional.of(status));
-        // Each member in reach has had its chance to object to this node's folder, and with it they are a majority.
-        long witnesses = inReach().stream().filter(Status::complete).count();
-        if (statuses.size() == others.size() && witnesses + 1 >= standing.seat().majority()) {
-            standing.vouchFor();
+        boolean isMember = standing.belongsTo(status.cluster());
+        if (isMember) {
+            standing.heard(peer.node(), status);
         }
-        if (status.voting() && !peer.isVoting()) {
+        statuses.put(peer, Optional.of(status));
+        vouchIfWitnessed();
+        boolean votes = isMember && status.voting();
+        if (votes && !peer.isVoting()) {
             LOG.infof("Node %d is in reach and votes.", peer.node());
             catchUpAt = System.nanoTime();
         }
-        peer.setVoting(status.voting());
+        peer.setVoting(votes);
+    }
+
+    /** Each member in reach has had its chance to object to this node's folder, and with it they are a majority. */
+    private void vouchIfWitnessed() {
+        long witnesses = inReach().stream()
+                .filter(status -> status.complete() && standing.belongsTo(status.cluster()))
+                .count();
+        if (statuses.size() == others.size() && witnesses + 1 >= standing.seat().majority()) {
+            standing.vouchFor();
+        }
     }
 
     private void advance() throws InterruptedException {
@@ -103,7 +118,11 @@ final class Membership implements AutoCloseable {
     }
 
     private void complete() throws InterruptedException {
-        if (isNewCluster()) {
+        boolean isNew = isNewCluster();
+        if (standing.cluster() == Standing.NO_CLUSTER) {
+            (isNew ? newCluster() : majoritysCluster()).ifPresent(standing::join);
+        }
+        if (isNew && standing.cluster() != Standing.NO_CLUSTER) {
             standing.markComplete();
         } else if (catchUp.canRebuild()) {
             report("This node copies the data from the others, and votes afterwards.");
@@ -120,6 +139,24 @@ final class Membership implements AutoCloseable {
         return standing.ceiling() == 0
                 && answers.size() == others.size()
                 && answers.stream().allMatch(status -> status.ceiling() == 0);
+    }
+
+    /** The first node draws its identity, and the others take it over. */
+    private Optional<Long> newCluster() {
+        return inReach().stream()
+                .map(Status::cluster)
+                .filter(cluster -> cluster != Standing.NO_CLUSTER)
+                .findFirst()
+                .or(() -> standing.seat().node() == 1 ? Optional.of(RANDOM.nextLong(1, CLUSTERS)) : Optional.empty());
+    }
+
+    private Optional<Long> majoritysCluster() {
+        List<Long> clusters =
+                inReach().stream().filter(Status::voting).map(Status::cluster).toList();
+        return clusters.stream()
+                .filter(cluster -> Collections.frequency(clusters, cluster)
+                        >= standing.seat().majority())
+                .findFirst();
     }
 
     private List<Status> inReach() {

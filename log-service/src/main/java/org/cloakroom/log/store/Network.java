@@ -10,6 +10,7 @@ import java.security.KeyStore;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -52,10 +53,10 @@ record Network(Seat seat, List<InetSocketAddress> members, String bind, SSLConte
         return new InetSocketAddress(member.getHostString(), member.getPort());
     }
 
-    List<RemotePeer> others() {
+    List<RemotePeer> others(LongSupplier ownCluster) {
         return IntStream.rangeClosed(1, seat.members())
                 .filter(node -> node != seat.node())
-                .mapToObj(node -> new RemotePeer(this, node))
+                .mapToObj(node -> new RemotePeer(this, node, ownCluster))
                 .toList();
     }
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 /** What members ask of each other. One that is out of reach, or may not vote, throws {@link StoreUnavailableException}. */
 interface Peer {
     /** See {@link Standing}. */
-    record Status(boolean complete, boolean voting, long ceiling, long mark, long askersMark) {}
+    record Status(long cluster, boolean complete, boolean voting, long ceiling, long mark, long askersMark) {}
 
     /** Empty if the ballot was too low. A ballot above {@code counter} will do better. */
     record Vote<T>(Optional<T> granted, long counter) {}

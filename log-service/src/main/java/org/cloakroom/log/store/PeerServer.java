@@ -104,8 +104,17 @@ final class PeerServer implements AutoCloseable {
             throw new StoreUnavailableException(
                     "the members' settings differ: " + seat.describe() + " was taken for " + addressee.describe());
         }
+        long cluster = in.u64();
+        int call = in.u8();
+        // A new folder learns from statuses which cluster to join.
+        boolean isIntroduction = call == Wire.STATUS
+                && (cluster == Standing.NO_CLUSTER || local.standing().cluster() == Standing.NO_CLUSTER);
+        if (!isIntroduction && !local.standing().belongsTo(cluster)) {
+            throw new StoreUnavailableException(
+                    "the two folders are of different clusters. Empty the one from before the restore");
+        }
         Encoder out = Encoder.versioned().flag(true);
-        return switch (in.u8()) {
+        return switch (call) {
             case Wire.STATUS -> Wire.write(local.standing().statusFor(asker), out);
             case Wire.PEEK -> local.peek(in.text()).writeTo(out);
             case Wire.PREPARE -> Wire.write(local.prepare(in.text(), Ballot.read(in)), Register::writeTo, out);

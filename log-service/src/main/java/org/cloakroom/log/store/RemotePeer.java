@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
@@ -25,12 +26,14 @@ final class RemotePeer implements Voter, AutoCloseable {
 
     private final Network network;
     private final int node;
+    private final LongSupplier ownCluster;
     private final ExecutorService calls;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean voting;
 
-    RemotePeer(Network network, int node) {
+    RemotePeer(Network network, int node, LongSupplier ownCluster) {
+        this.ownCluster = ownCluster;
         this.network = network;
         this.node = node;
         this.calls = new ThreadPoolExecutor(
@@ -100,7 +103,12 @@ final class RemotePeer implements Voter, AutoCloseable {
 
     private Encoder request(int call) {
         Seat seat = network.seat();
-        return Encoder.versioned().u8(seat.node()).u8(node).u8(seat.members()).u8(call);
+        return Encoder.versioned()
+                .u8(seat.node())
+                .u8(node)
+                .u8(seat.members())
+                .u64(ownCluster.getAsLong())
+                .u8(call);
     }
 
     private <T> T call(Encoder request, Function<Decoder, T> result) {

@@ -7,6 +7,9 @@ import org.jboss.logging.Logger;
 
 /** Whether this node may vote, and what it keeps on disk about itself. It votes only with a disk that forgot no vote. */
 final class Standing {
+    /** The cluster of a new folder, and of a node alone. */
+    static final long NO_CLUSTER = 0;
+
     private static final Logger LOG = Logger.getLogger(Standing.class);
     private static final String KEY = "node";
     private static final long CEILING_STEP = 1 << 20;
@@ -15,6 +18,8 @@ final class Standing {
     private final Seat seat;
     // For each member, how far its disk is known to have come. A folder from the past is behind what the others know.
     private final long[] marks;
+    // Ballots and marks mean nothing in another cluster, such as the one from before a restore.
+    private volatile long cluster = NO_CLUSTER;
     // Above every promise made, so that promises themselves need no write.
     private volatile long ceiling;
     private volatile boolean complete;
@@ -32,6 +37,20 @@ final class Standing {
 
     Seat seat() {
         return seat;
+    }
+
+    long cluster() {
+        return cluster;
+    }
+
+    boolean belongsTo(long other) {
+        return cluster != NO_CLUSTER && cluster == other;
+    }
+
+    /** For good. */
+    synchronized void join(long chosen) {
+        cluster = chosen;
+        save(ceiling, complete);
     }
 
     long ceiling() {
@@ -56,7 +75,7 @@ final class Standing {
             marks[seat.node() - 1]++;
             save(ceiling, complete);
         }
-        return new Peer.Status(complete, isVoting(), ceiling, marks[seat.node() - 1], marks[asker - 1]);
+        return new Peer.Status(cluster, complete, isVoting(), ceiling, marks[seat.node() - 1], marks[asker - 1]);
     }
 
     synchronized void heard(int member, Peer.Status status) {
@@ -98,6 +117,7 @@ final class Standing {
             throw new IllegalStateException("The data folder belongs to " + stored.describe()
                     + ", but the settings are those of " + seat.describe() + ".");
         }
+        cluster = in.u64();
         ceiling = in.u64();
         complete = in.flag();
         Arrays.setAll(marks, member -> in.u64());
@@ -106,7 +126,7 @@ final class Standing {
 
     private void save(long newCeiling, boolean nowComplete) {
         Encoder out = Encoder.versioned().u8(seat.node()).u8(seat.members());
-        out.u64(newCeiling).flag(nowComplete);
+        out.u64(cluster).u64(newCeiling).flag(nowComplete);
         Arrays.stream(marks).forEach(out::u64);
         disk.put(KEY, out.finish());
         ceiling = newCeiling;

@@ -12,7 +12,7 @@ import org.cloakroom.log.store.Peer.Vote;
 
 /**
  * The encoding of {@link Peer}'s calls. A request is the version, the asker's and the addressee's places, the number of
- * members, the call and its arguments. An answer is the version, and either 1 and the result or 0 and a reason.
+ * members, the asker's cluster, the call and its arguments. An answer is the version, and either 1 and the result or 0 and a reason.
  */
 final class Wire {
     static final int STATUS = 1;
@@ -24,12 +24,12 @@ final class Wire {
     private Wire() {}
 
     static Encoder write(Status status, Encoder out) {
-        out.flag(status.complete()).flag(status.voting());
+        out.u64(status.cluster()).flag(status.complete()).flag(status.voting());
         return out.u64(status.ceiling()).u64(status.mark()).u64(status.askersMark());
     }
 
     static Status status(Decoder in) {
-        return new Status(in.flag(), in.flag(), in.u64(), in.u64(), in.u64());
+        return new Status(in.u64(), in.flag(), in.flag(), in.u64(), in.u64(), in.u64());
     }
 
     static <T> Encoder write(Vote<T> vote, BiConsumer<T, Encoder> content, Encoder out) {

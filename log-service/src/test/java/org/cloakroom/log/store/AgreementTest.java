@@ -91,6 +91,14 @@ class AgreementTest {
     }
 
     @Test
+    void aNodeWithANewDiskDoesNotTakeItsPromisesFromAnotherSuch() {
+        Peer.Status wiped = new Peer.Status(Standing.NO_CLUSTER, false, false, 0, 0, 0);
+        cluster.weather = (from, to, call, delivery) -> to == 3 && call.equals("status") ? wiped : delivery.get();
+
+        assertThatThrownBy(() -> rebuild(2)).isInstanceOf(StoreUnavailableException.class);
+    }
+
+    @Test
     void aVoteOfALostDiskDoesNotCountOnceTheNewOneVotes() {
         cluster.patience = Duration.ofSeconds(1);
         cluster.restart(1);

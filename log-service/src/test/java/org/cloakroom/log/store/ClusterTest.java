@@ -27,6 +27,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterTest {
     private static Path keyStore;
@@ -177,6 +179,49 @@ class ClusterTest {
         assertThat(cluster.node(2).get("removed")).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFolderFromBeforeARestoreNeitherStopsNorChangesTheNewCluster(boolean reachable) throws IOException {
+        startWithOldValues();
+        for (int beats = 0; beats < 4; beats++) {
+            put(cluster.node(3), "changed", ONE);
+            cluster.letBeatsPass();
+        }
+        cluster.stop(1, 2, 3);
+        Files.move(cluster.folder(3), root.resolve("survivor"));
+        cluster.wipe(1);
+        cluster.wipe(2);
+        cluster.serve(1, 2, 3);
+        writeNewValues(cluster.node(1));
+        cluster.stop(3);
+        cluster.wipe(3);
+        Files.move(root.resolve("survivor"), cluster.folder(3));
+        if (!reachable) {
+            cluster.link(1, 3).cut();
+            cluster.link(2, 3).cut();
+        }
+
+        cluster.start(3);
+
+        assertRefuses(3);
+        assertNewValues(1);
+        assertNewValues(2);
+    }
+
+    @Test
+    void aNodeOfAnotherClusterGetsNoVote() {
+        cluster.serve(1, 2, 3);
+        long own = statusOf(1, keyStore).cluster();
+        Network network = Network.of(cluster.settings(3), TestCluster.QUICK);
+
+        for (long other : List.of(Standing.NO_CLUSTER, own ^ 1)) {
+            try (RemotePeer first = new RemotePeer(network, 1, () -> other)) {
+                assertThatThrownBy(() -> first.prepare("key", new Ballot(9, 1)))
+                        .hasMessageContaining("different clusters");
+            }
+        }
+    }
+
     @Test
     void aFolderServesOnlyInItsOwnSeat() throws IOException {
         cluster.start(1);
@@ -196,8 +241,8 @@ class ClusterTest {
         Network network = Network.of(
                 new Settings(List.of(members.get(0), members.get(1), alsoNode2), 1, keyStore, PASSWORD),
                 TestCluster.QUICK);
-        try (RemotePeer second = new RemotePeer(network, 2);
-                RemotePeer third = new RemotePeer(network, 3)) {
+        try (RemotePeer second = new RemotePeer(network, 2, () -> Standing.NO_CLUSTER);
+                RemotePeer third = new RemotePeer(network, 3, () -> Standing.NO_CLUSTER)) {
             assertThat(second.status().complete()).isFalse();
             assertThatThrownBy(third::status).hasMessageContaining("node 2 of 3 was taken for node 3 of 3");
         }
@@ -235,7 +280,7 @@ class ClusterTest {
 
     private Peer.Status statusOf(int node, Path callersKeyStore) {
         Settings caller = new Settings(cluster.settings(3).members(), 3, callersKeyStore, PASSWORD);
-        try (RemotePeer peer = new RemotePeer(Network.of(caller, TestCluster.QUICK), node)) {
+        try (RemotePeer peer = new RemotePeer(Network.of(caller, TestCluster.QUICK), node, () -> Standing.NO_CLUSTER)) {
             return peer.status();
         }
     }

@@ -18,6 +18,7 @@ import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.testing.Tampering;
 import org.infinispan.commons.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,18 +111,49 @@ class InfinispanDiskTest {
     void refusesDamagedDataRatherThanGoBack() throws IOException {
         try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
             disk.put("key", ONE);
+            disk.put("key", TWO);
+            disk.put("later", ONE);
+        }
+        Path file = onlyFile();
+        Bytes whole = Bytes.of(Files.readAllBytes(file));
+
+        for (int bit = 0; bit < 8 * whole.length(); bit++) {
+            Files.write(file, Tampering.flipBit(whole, bit).toArray());
+            assertThatThrownBy(() -> InfinispanDisk.open(folder).close(), "bit %d", bit)
+                    .hasMessageContaining("is damaged at byte");
+            assertThat(file).hasSize(whole.length());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 55})
+    void refusesAnOlderFileThatIsCutShort(int missingBytes) throws IOException {
+        try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
+            disk.put("key", ONE);
+            disk.put("key", TWO);
+        }
+        Path older = onlyFile();
+        try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
+            disk.put("later", ONE);
+        }
+        byte[] whole = Files.readAllBytes(older);
+        Files.write(older, Arrays.copyOf(whole, whole.length - missingBytes));
+
+        assertThatThrownBy(() -> InfinispanDisk.open(folder)).hasMessageContaining("is damaged at byte");
+    }
+
+    @Test
+    void refusesAValueThatIsDamagedWhileItRuns() throws IOException {
+        try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
             disk.put("key", BULKY);
         }
-        byte[] bytes = Files.readAllBytes(onlyFile());
-        bytes[bytes.length - 1000] ^= 1;
-        Files.write(onlyFile(), bytes);
         try (InfinispanDisk disk = InfinispanDisk.open(folder)) {
+            byte[] bytes = Files.readAllBytes(onlyFile());
+            bytes[bytes.length - 1000] ^= 1;
+            Files.write(onlyFile(), bytes);
+
             assertThatThrownBy(() -> disk.get("key")).hasMessageContaining("damaged");
         }
-
-        bytes[0] ^= 0x40;
-        Files.write(onlyFile(), bytes);
-        assertThatThrownBy(() -> InfinispanDisk.open(folder)).hasMessageContaining("is damaged at byte 0");
     }
 
     @Test

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.infinispan.commons.util.Util;
 
 /** Three real nodes in this process, with a link that can be cut from each to each. */
-final class TestCluster implements AutoCloseable {
+public final class TestCluster implements AutoCloseable {
     record Settings(List<String> members, int node, Path keyStore, String keyStorePassword)
             implements StoreConfig.Cluster {
         @Override
@@ -54,6 +54,12 @@ final class TestCluster implements AutoCloseable {
             }
         }
         reserved.forEach(Util::close);
+    }
+
+    public static TestCluster serving(Path root) throws Exception {
+        TestCluster cluster = new TestCluster(root, newKeyStore(root.resolve("cluster.p12")), QUICK);
+        cluster.serve(1, 2, 3);
+        return cluster;
     }
 
     /** As the manual says. */
@@ -101,7 +107,7 @@ final class TestCluster implements AutoCloseable {
         return new Settings(members, node, keyStore, PASSWORD);
     }
 
-    InfinispanStore node(int node) {
+    public InfinispanStore node(int node) {
         return running.get(node);
     }
 
@@ -130,7 +136,7 @@ final class TestCluster implements AutoCloseable {
         await("time passes", () -> System.nanoTime() - end > 0);
     }
 
-    void stop(int... nodes) {
+    public void stop(int... nodes) {
         IntStream.of(nodes).forEach(node -> running.remove(node).close());
     }
 
