@@ -2,6 +2,8 @@
 
 const ALGORITHMS = [-7, -8, -257]; // ES256, EdDSA, RS256
 const TIMEOUT_MS = 120_000;
+// The log fills in the ids from its settings.
+const EXTENSION_HOSTS = "{{extensions}}".split(",").map((id) => `${id}.chromiumapp.org`);
 
 const MODES = new Map([
   [
@@ -33,11 +35,11 @@ function encode(bytes) {
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** Only a program on this computer, or a browser extension, can receive anything at these addresses. */
+/** Only a program on this computer, or the vault's extension, can receive anything at these addresses. */
 function isVault({ protocol, hostname }) {
   return (
     (protocol === "http:" && hostname === "127.0.0.1") ||
-    (protocol === "https:" && hostname.endsWith(".chromiumapp.org"))
+    (protocol === "https:" && EXTENSION_HOSTS.includes(hostname))
   );
 }
 

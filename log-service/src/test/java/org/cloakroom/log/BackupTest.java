@@ -21,7 +21,9 @@ import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.testing.Tampering;
 import org.cloakroom.log.backup.Backup;
 import org.cloakroom.log.backup.Restore;
+import org.cloakroom.log.state.LogKey;
 import org.cloakroom.log.store.StoreUnavailableException;
+import org.cloakroom.log.store.TestCluster;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
 import org.cloakroom.log.testing.SimulatedDevice;
@@ -98,13 +100,13 @@ class BackupTest {
                 .hasMessage("The backup is damaged.");
         assertThatThrownBy(() -> restore(fileOf(Bytes.utf8("name,url")), PASSPHRASE))
                 .hasMessageContaining("is no backup");
-        assertThat(restored.keys("")).isEmpty();
+        assertThat(restored.keys("")).containsExactly(LogKey.KEY);
     }
 
     @Test
     void aRestoreOverwritesNoLogAndOneThatWasCutShortServesNothingUntilItIsDoneAgain() throws IOException {
         Path file = backUp();
-        assertThatThrownBy(() -> new Restore(log.memory, log.rules, log.clock, RANDOM).from(file, PASSPHRASE))
+        assertThatThrownBy(() -> new Restore(log.memory, log.rules, log.clock, RANDOM).from(file, () -> PASSPHRASE))
                 .hasMessageContaining("not empty");
         laptop.wire = restored.otherNode();
 
@@ -142,6 +144,29 @@ class BackupTest {
                 .containsOnly("log-20291230T000000Z.backup", "log-20300101T000000Z.backup", "by-hand.backup");
     }
 
+    @Test
+    void aRestoreFillsAClusterWhoseOtherNodesAreAskedMeanwhile() throws Exception {
+        G1 value = laptop.addPasswords(1).get(0);
+        Path file = backUp();
+        log.pass(Duration.ofMinutes(1));
+        try (TestCluster cluster = TestCluster.serving(folder)) {
+            laptop.wire = log.nodeOn(cluster.node(1));
+
+            new Restore(cluster.node(3), log.rules, log.clock, RANDOM).from(file, () -> {
+                assertThat(laptop.get("/v1/account").code()).isEqualTo("unavailable");
+                return PASSPHRASE;
+            });
+            cluster.stop(3);
+
+            log.pass(Duration.ofMinutes(2));
+            laptop.postFresh("/v1/devices/confirmation", Map.of()).ok();
+            laptop.wire = log.nodeOn(cluster.node(2));
+            laptop.sendList().ok();
+            assertThat(laptop.usePassword(0)).isEqualTo(value);
+            assertThat(laptop.view().required("batches")).isEmpty();
+        }
+    }
+
     private Path backUp() throws IOException {
         Path file = folder.resolve("log.backup");
         new Backup(log.storage, RANDOM).write(file, PASSPHRASE);
@@ -153,6 +178,7 @@ class BackupTest {
     }
 
     private Restore.Restored restore(Path file, String passphrase) throws IOException {
-        return new Restore(restored.storage.store(), restored.rules, restored.clock, RANDOM).from(file, passphrase);
+        return new Restore(restored.storage.store(), restored.rules, restored.clock, RANDOM)
+                .from(file, () -> passphrase);
     }
 }

@@ -14,6 +14,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.cloakroom.core.log.Bindings;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.log.accounts.Deletions;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
 import org.cloakroom.log.testing.SimulatedDevice;
@@ -157,6 +159,19 @@ class FreshLoginTest {
         device.hardwareKey.id = key.id;
         device.hardwareKey.counter = 1000;
         assertThat(device.revokeAllBut().code()).as("another key's signature").isEqualTo("hardware-key-needed");
+    }
+
+    @Test
+    void theOperatorCanAskForADeletionWithoutTheHardwareKeyAndItWaitsLikeAnyOther() {
+        device.addHardwareKey(key).ok();
+        Deletions deletions = new Deletions(log.storage.accounts(), log.rules, SimulatedDevice.RANDOM);
+
+        long time = deletions.forOperator(device.account);
+
+        assertThat(time).isEqualTo(log.now.get().plus(TestLog.OBJECTION_PERIOD).getEpochSecond());
+        assertThat(device.kinds()).endsWith(Kind.DELETION_ASKED);
+        log.pass(TestLog.OBJECTION_PERIOD.plusSeconds(1));
+        log.deviceOf("ada").enrol(1);
     }
 
     @Test

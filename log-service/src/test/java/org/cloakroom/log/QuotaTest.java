@@ -5,7 +5,9 @@ import static org.cloakroom.log.testing.SimulatedDevice.RANDOM;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,6 +58,8 @@ class QuotaTest {
         TestLog.joined(device);
         device.refill(1);
 
+        assertThat(device.sibling().join().code()).isEqualTo("rate");
+        log.pass(Duration.ofMinutes(1));
         assertThat(device.sibling().join().code()).isEqualTo("quota");
         assertThat(device.post("/v1/batches", device.deal(1)).code()).isEqualTo("quota");
         assertThat(log.keys("/batch/")).hasSize(2);
@@ -121,5 +125,47 @@ class QuotaTest {
                 "keep",
                 Collections.nCopies(Rules.MAX_DEVICES, longestKept)));
         assertThat(tooMany.json().required("detail").asText()).contains("named twice");
+    }
+
+    @Test
+    void aThrottledDrawUsesUpNoIds() {
+        Map<String, Object> draw = Map.of("epoch", 0, "count", 100);
+        IntStream.range(0, 6)
+                .forEach(i -> device.post("/v1/passwords/ids", Map.of("epoch", 0, "count", 1))
+                        .ok());
+
+        assertThat(Stream.generate(() -> device.post("/v1/passwords/ids", draw).code())
+                        .limit(3))
+                .containsOnly("rate");
+        log.pass(Duration.ofMinutes(1));
+        device.post("/v1/passwords/ids", draw).ok();
+    }
+
+    @Test
+    void aDeviceReadsFourPagesAtOnceAndHoldsUpNoOther() {
+        SimulatedDevice phone = TestLog.joined(device);
+        IntStream.range(0, 2).forEach(i -> device.append(RANDOM.bytes(8)).ok());
+
+        whileReading(4, () -> {
+            assertThat(List.of(device.get("/v1/journal"), device.get("/v1/records")))
+                    .extracting(Reply::code)
+                    .containsOnly("rate");
+            phone.get("/v1/journal").ok();
+        });
+        device.get("/v1/records").ok();
+    }
+
+    private void whileReading(int pages, Runnable meanwhile) {
+        AtomicBoolean ran = new AtomicBoolean();
+        log.duringNextJournalRead(() -> {
+            ran.set(true);
+            if (pages == 1) {
+                meanwhile.run();
+            } else {
+                whileReading(pages - 1, meanwhile);
+            }
+        });
+        device.get("/v1/journal").ok();
+        assertThat(ran).isTrue();
     }
 }

@@ -63,8 +63,10 @@ final class TestLog {
     final Rules rules;
     final Storage storage;
 
-    private final Api api;
+    final Api api;
+
     private volatile Runnable beforeCommit;
+    private volatile Runnable duringRead;
 
     TestLog() {
         this(ROOMY);
@@ -138,13 +140,21 @@ final class TestLog {
 
     /** A second node on the same store, which shares no lock and no cache with the first. */
     Function<Call, Reply> otherNode() {
-        Api other = apiOn(Storage.on(memory, clock, SimulatedDevice.RANDOM));
+        return nodeOn(memory);
+    }
+
+    Function<Call, Reply> nodeOn(Store store) {
+        Api other = apiOn(Storage.on(store, clock, SimulatedDevice.RANDOM));
         return call -> answer(other, call);
     }
 
     /** Runs once, after the next request has passed all its checks and before its account is written. */
     void beforeNextCommit(Runnable rival) {
         beforeCommit = rival;
+    }
+
+    void duringNextJournalRead(Runnable rival) {
+        duringRead = rival;
     }
 
     Sweeper.Swept sweep() {
@@ -192,6 +202,11 @@ final class TestLog {
 
         @Override
         public Optional<Entry> get(String key) {
+            Runnable rival = duringRead;
+            if (rival != null && key.contains("/journal/")) {
+                duringRead = null;
+                rival.run();
+            }
             return memory.get(key);
         }
 

@@ -24,6 +24,13 @@ public final class FreshLogins {
         return new FreshLogin(token, login, webAuthn);
     }
 
+    /** The same for enrolling and joining, where anybody can make the device's key. */
+    public FreshLogin ofNewDevice(Signer signer, Login login) {
+        FreshLogin fresh = of(signer, login);
+        openRoutes.count("new device " + signer.account().toBase64Url());
+        return fresh;
+    }
+
     /**
      * For the open routes. Bad tokens count against the address and good ones against their account, so a thief on the
      * same network cannot keep the owner out.

@@ -80,7 +80,7 @@ public final class Enrolment {
     }
 
     public Account enrol(Signer signer, Enrol request) {
-        FreshLogin login = logins.of(signer, request.login());
+        FreshLogin login = logins.ofNewDevice(signer, request.login());
         long now = accounts.now();
         Folder folder = new Folder(signer.account(), Folder.newName(now, randomness));
         Map<String, NewBatch> batches = new LinkedHashMap<>();

@@ -3,7 +3,6 @@ package org.cloakroom.log.accounts;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
-import org.cloakroom.core.log.Content;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.log.access.Caller;
 import org.cloakroom.log.access.FreshLogin;
@@ -26,34 +25,20 @@ public final class Objections {
     private final Accounts accounts;
     private final FreshLogins logins;
     private final Steps steps;
-    private final Rules rules;
-    private final Randomness randomness;
+    private final Deletions deletions;
 
     public Objections(Accounts accounts, FreshLogins logins, Steps steps, Rules rules, Randomness randomness) {
         this.accounts = accounts;
         this.logins = logins;
         this.steps = steps;
-        this.rules = rules;
-        this.randomness = randomness;
+        this.deletions = new Deletions(accounts, rules, randomness);
     }
 
     /** Needs no device, since it is the way out for a user who has lost all of them and the recovery key. */
     public DeletionTime askForDeletion(Deletion request, String address) {
         FreshLogin login = logins.open(request.login(), address);
-        Code.NOT_FOUND.unless(accounts.find(login.account()).isPresent(), "This user has not enrolled.");
-        Account committed = accounts.update(login.account(), account -> {
-            long now = accounts.now();
-            login.spend(account, now);
-            long deletesAt =
-                    account.deletesAt().orElse(now + rules.objectionPeriod().toSeconds());
-            account.setDeletesAt(Optional.of(deletesAt));
-            int epoch = account.epoch().number();
-            account.history()
-                    .append(
-                            Content.unsigned(Kind.DELETION_ASKED, address, epoch, Bytes.u64(deletesAt), randomness),
-                            now);
-        });
-        return new DeletionTime(committed.deletesAt().orElseThrow());
+        return new DeletionTime(
+                deletions.schedule(login.account(), address, account -> login.spend(account, accounts.now())));
     }
 
     public Account object(Caller caller, Objection request) {

@@ -20,6 +20,7 @@ import org.cloakroom.log.access.FreshLogins;
 import org.cloakroom.log.access.Gate;
 import org.cloakroom.log.access.IdTokens;
 import org.cloakroom.log.access.NewDevice;
+import org.cloakroom.log.access.PageReads;
 import org.cloakroom.log.access.Request;
 import org.cloakroom.log.access.Signer;
 import org.cloakroom.log.access.Steps;
@@ -61,6 +62,7 @@ public final class Api {
             int retentionDays,
             List<String> audits) {}
 
+    private final PageReads pages = new PageReads();
     private final Rules rules;
     private final IdTokens tokens;
     private final LogKey logKey;
@@ -149,9 +151,12 @@ public final class Api {
             case ADD_HARDWARE_KEY -> change(request, Safeguards.NewHardwareKey.class, safeguards::addHardwareKey);
             case REMOVE_HARDWARE_KEY ->
                 change(request, Safeguards.HardwareKeyRemoval.class, safeguards::removeHardwareKey);
-            case JOURNAL -> sync.read(gate.active(request), number(request, "from", 0));
+            case JOURNAL -> pages.run(gate.active(request), caller -> sync.read(caller, number(request, "from", 0)));
             case RECORDS ->
-                audit.read(gate.active(request), number(request, "from", 0), number(request, "limit", Audit.MAX_PAGE));
+                pages.run(
+                        gate.active(request),
+                        caller -> audit.read(
+                                caller, number(request, "from", 0), number(request, "limit", Audit.MAX_PAGE)));
             case DRAW -> passwords.draw(gate.active(request), Json.read(body, Passwords.Draw.class));
             case EXPORT -> passwords.export(gate.active(request), Json.read(body, Passwords.Export.class));
             case PASSWORD_LOGIN -> passwords.logIn(gate.active(request), body);

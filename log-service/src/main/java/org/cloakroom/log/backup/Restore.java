@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
@@ -39,8 +40,10 @@ public final class Restore {
         this.randomness = randomness;
     }
 
-    public Restored from(Path path, String passphrase) throws IOException {
-        BackupFile file = BackupFile.open(path, passphrase);
+    public Restored from(Path path, Supplier<String> passphrase) throws IOException {
+        // First, because a cluster's other nodes are up meanwhile, and any request to them would begin a new log.
+        long claimed = claimStore();
+        BackupFile file = BackupFile.open(path, passphrase.get());
         AtomicReference<Bytes> logKey = new AtomicReference<>(LogKey.RESTORING);
         file.read(path, (key, value) -> {
             if (key.equals(LogKey.KEY)) {
@@ -48,7 +51,6 @@ public final class Restore {
             }
         });
 
-        long claimed = claimStore();
         AtomicInteger accounts = new AtomicInteger();
         file.read(path, (key, value) -> {
             if (key.startsWith(Folder.PREFIX) || key.startsWith(Trails.PREFIX)) {
@@ -71,7 +73,8 @@ public final class Restore {
         Optional<Store.Entry> unfinished =
                 store.get(LogKey.KEY).filter(entry -> entry.value().equals(LogKey.RESTORING));
         if (unfinished.isEmpty() && !keys.isEmpty()) {
-            throw new BackupFailure("The store is not empty. Restore into a new data folder.");
+            throw new BackupFailure(
+                    "The store is not empty. Restore into new data folders, and keep requests away until it is done.");
         }
         put(LogKey.KEY, unfinished.map(Store.Entry::version).orElse(Store.ABSENT), LogKey.RESTORING);
         long claimed = store.get(LogKey.KEY).orElseThrow().version();

@@ -42,7 +42,7 @@ public final class Joining {
     }
 
     public Account join(Signer signer, Join request) {
-        FreshLogin login = logins.of(signer, request.login());
+        FreshLogin login = logins.ofNewDevice(signer, request.login());
         Decoder in = new Decoder(request.recoverySignature());
         Proof signature = Schnorr.read(in);
         in.end();

@@ -1,5 +1,6 @@
 package org.cloakroom.log.http;
 
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -7,7 +8,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.log.refusal.Code;
@@ -19,26 +21,24 @@ final class Bodies {
     /** Hanging up on a client that is still sending may lose it the refusal, so this much is read and dropped. */
     private static final long MAX_DROPPED = 32L * 1024 * 1024;
 
-    /** Enough for a password login, so that a flood of large bodies does not stop those. */
-    private static final int ALWAYS_TAKEN = 8 * 1024;
-
     private final Vertx vertx;
-    private final long budget;
-    private final AtomicLong held = new AtomicLong();
+    private final BodyBudget budget;
 
     Bodies(Vertx vertx, long budget) {
         this.vertx = vertx;
-        this.budget = budget;
+        this.budget = new BodyBudget(budget);
     }
 
-    /** The body counts against the budget until {@code use} is done with it. An urgent one finds a reserve as large again. */
-    <T> Future<T> read(HttpServerRequest request, int maxBytes, boolean urgent, Function<Bytes, Future<T>> use) {
-        Promise<Bytes> whole = Promise.promise();
-        Buffer body = Buffer.buffer();
+    /** The body counts against the budget until {@code use} is done with it. */
+    <T> Future<T> read(HttpServerRequest request, String address, int maxBytes, Function<Bytes, Future<T>> use) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (declared != null && Long.parseLong(declared) > maxBytes) {
             return Future.failedFuture(tooLarge(maxBytes));
         }
+        Promise<Bytes> whole = Promise.promise();
+        Context context = vertx.getOrCreateContext();
+        BodyBudget.Claim claim = budget.claim(address, () -> context.runOnContext(now -> whole.tryFail(busy())));
+        AtomicReference<Buffer> body = new AtomicReference<>(Buffer.buffer());
         long timer =
                 vertx.setTimer(PATIENCE_MILLIS, fired -> request.connection().close());
         request.exceptionHandler(broken -> whole.tryFail(Code.MALFORMED.because("The body is cut short.")));
@@ -46,24 +46,31 @@ final class Bodies {
             if (whole.future().isComplete()) {
                 return;
             }
-            if (body.length() + chunk.length() > maxBytes) {
+            Buffer soFar = Objects.requireNonNull(body.get());
+            if (soFar.length() + chunk.length() > maxBytes) {
                 whole.fail(tooLarge(maxBytes));
-            } else if (body.length() + chunk.length() > ALWAYS_TAKEN && held.get() > (urgent ? 2 * budget : budget)) {
-                whole.fail(Code.UNAVAILABLE.forSeconds(1, "The log is busy. Try again."));
+            } else if (claim.grow(chunk.length())) {
+                soFar.appendBuffer(chunk);
             } else {
-                held.addAndGet(chunk.length());
-                body.appendBuffer(chunk);
+                whole.fail(busy());
             }
         });
-        request.endHandler(end -> whole.tryComplete(Bytes.of(body.getBytes())));
+        request.endHandler(end -> {
+            claim.arrived();
+            whole.tryComplete(Bytes.of(Objects.requireNonNull(body.get()).getBytes()));
+        });
         if ("100-continue".equalsIgnoreCase(request.getHeader(HttpHeaders.EXPECT))) {
             request.response().writeContinue();
         }
         request.resume();
         return whole.future()
-                .andThen(done -> vertx.cancelTimer(timer))
+                .andThen(done -> {
+                    vertx.cancelTimer(timer);
+                    // A refused request keeps its handlers for as long as its client stays.
+                    body.set(Buffer.buffer());
+                })
                 .compose(use)
-                .andThen(done -> held.addAndGet(-body.length()));
+                .andThen(done -> claim.release());
     }
 
     static void dropRest(HttpServerRequest request) {
@@ -75,6 +82,10 @@ final class Bodies {
             });
             request.resume();
         }
+    }
+
+    private static Refusal busy() {
+        return Code.UNAVAILABLE.forSeconds(1, "The log is busy. Try again.");
     }
 
     private static Refusal tooLarge(int maxBytes) {

@@ -5,13 +5,16 @@ import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Authorization;
@@ -31,20 +34,34 @@ import org.jboss.logging.Logger;
 public final class LogHandler implements Handler<HttpServerRequest> {
     private static final Logger LOG = Logger.getLogger(LogHandler.class);
     private static final Set<Route> URGENT = Set.of(Route.LOOKUP, Route.JOIN, Route.REVOKE, Route.OBJECT);
+    private static final int URGENT_THREADS = 16;
 
     private final Vertx vertx;
     private final Api api;
     private final ClientAddress addresses;
     private final MeterRegistry metrics;
+    private final List<String> extensionIds;
     private final Bodies bodies;
+    // So that no flood of other requests takes the memory or the threads that locking a thief out needs.
+    private final Bodies urgentBodies;
+    private final WorkerExecutor urgentThreads;
 
-    /** @param bodyBudget how many bytes of requests may be in memory at once */
-    public LogHandler(Vertx vertx, Api api, ClientAddress addresses, MeterRegistry metrics, long bodyBudget) {
+    /** @param bodyBudget how many bytes of requests may be in memory at once, and as many again of urgent ones */
+    public LogHandler(
+            Vertx vertx,
+            Api api,
+            ClientAddress addresses,
+            MeterRegistry metrics,
+            long bodyBudget,
+            List<String> extensionIds) {
         this.vertx = vertx;
         this.api = api;
         this.addresses = addresses;
         this.metrics = metrics;
+        this.extensionIds = extensionIds;
         this.bodies = new Bodies(vertx, bodyBudget);
+        this.urgentBodies = new Bodies(vertx, bodyBudget);
+        this.urgentThreads = vertx.createSharedWorkerExecutor("log-urgent", URGENT_THREADS);
     }
 
     @Override
@@ -54,7 +71,7 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         String method = request.method().name();
         Optional<Page> page = Page.at(path);
         if (page.isPresent() && method.equals("GET")) {
-            page.get().send(request.response());
+            page.get().send(request.response(), extensionIds);
             return;
         }
         Timer.Sample start = Timer.start(metrics);
@@ -105,9 +122,11 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         Optional<String> authorization = Optional.ofNullable(http.getHeader(HttpHeaders.AUTHORIZATION));
         String target = http.path() + (http.query() == null ? "" : "?" + http.query());
         String address = addresses.of(http);
-        return bodies.read(http, route.body().maxBytes(), URGENT.contains(route), body -> {
+        boolean urgent = URGENT.contains(route);
+        return (urgent ? urgentBodies : bodies).read(http, address, route.body().maxBytes(), body -> {
             Request request = new Request(route.method(), target, authorization, body, address);
-            return vertx.executeBlocking(() -> api.answer(route, request), false);
+            Callable<Bytes> work = () -> api.answer(route, request);
+            return urgent ? urgentThreads.executeBlocking(work, false) : vertx.executeBlocking(work, false);
         });
     }
 

@@ -1,10 +1,13 @@
 package org.cloakroom.log.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,14 +31,15 @@ record Page(String mediaType, Bytes content) {
         return Optional.ofNullable(FILES.get(path));
     }
 
-    void send(HttpServerResponse response) {
+    void send(HttpServerResponse response, List<String> extensionIds) {
         response.putHeader("Content-Type", mediaType + "; charset=utf-8")
                 .putHeader(
                         "Content-Security-Policy",
                         "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; base-uri 'none';"
                                 + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'")
                 .putHeader("Referrer-Policy", "no-referrer")
-                .end(Buffer.buffer(content.toArray()));
+                .end(Buffer.buffer(new String(content.toArray(), UTF_8)
+                        .replace("{{extensions}}", String.join(",", extensionIds))));
     }
 
     private static Page load(String mediaType, String... names) {

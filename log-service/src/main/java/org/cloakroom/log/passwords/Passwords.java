@@ -1,5 +1,6 @@
 package org.cloakroom.log.passwords;
 
+import java.util.function.Consumer;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
@@ -58,17 +59,20 @@ public final class Passwords {
         MalformedException.unless(
                 request.count() >= 1 && request.count() <= PasswordShare.MAX_DRAW,
                 "a draw must be of 1 to " + PasswordShare.MAX_DRAW + " ids");
-        Account committed = accounts.update(caller.signer().account(), account -> {
+        Consumer<Account> countIds = account -> {
             Device device = account.devices().get(caller.device());
             device.requireActive();
             account.epoch().require(request.epoch());
             device.countIds(request.count(), rules.quotas().idsPerDay(), accounts.now());
-        });
-        return new Drawn(costly.run(
+        };
+        countIds.accept(caller.account());
+        Bytes drawn = costly.run(
                 caller.signer(),
                 CostlyWork.weightOf(request.count()),
                 () -> {},
-                () -> shareOf(committed).draw(request.count(), randomness)));
+                () -> shareOf(caller.account()).draw(request.count(), randomness));
+        accounts.update(caller.signer().account(), countIds);
+        return new Drawn(drawn);
     }
 
     public void keepList(Caller caller, Bytes message) {

@@ -7,11 +7,17 @@ import jakarta.inject.Singleton;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.log.Ids;
+import org.cloakroom.log.accounts.Deletions;
 import org.cloakroom.log.backup.Backup;
 import org.cloakroom.log.backup.BackupFailure;
 import org.cloakroom.log.backup.Restore;
+import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Storage;
 import org.cloakroom.log.store.StoreUnavailableException;
 
@@ -22,7 +28,8 @@ public class Application implements QuarkusApplication {
     static final String SERVE = "serve";
     static final String BACKUP = "backup";
     static final String RESTORE = "restore";
-    private static final int PATIENCE_SECONDS = 60;
+    static final String DELETE = "delete";
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final Storage storage;
     private final Deployment deployment;
@@ -42,10 +49,11 @@ public class Application implements QuarkusApplication {
             switch (arguments[0]) {
                 case BACKUP -> backUp(Path.of(arguments[1]));
                 case RESTORE -> restore(Path.of(arguments[1]));
+                case DELETE -> delete(arguments[1]);
                 default -> serve();
             }
             return 0;
-        } catch (BackupFailure failure) {
+        } catch (BackupFailure | Refusal failure) {
             System.err.println(failure.getMessage());
         } catch (StoreUnavailableException unavailable) {
             System.err.println("The store is unavailable: " + unavailable.getMessage());
@@ -75,15 +83,23 @@ public class Application implements QuarkusApplication {
         awaitStore();
         Restore.Restored restored = new Restore(
                         storage.store(), deployment.rules(), storage.clock(), Randomness.secure())
-                .from(file, passphrase(false));
+                .from(file, () -> passphrase(false));
         System.out.printf("Restored the log as of %s. Accounts: %d.%n", restored.backupTime(), restored.accounts());
         System.out.println("Each device must confirm itself with a fresh login, and deal new presignatures.");
     }
 
+    private void delete(String userId) throws InterruptedException {
+        awaitStore();
+        Bytes account = Ids.account(settings.vaultIssuer().orElse(Settings.DEMO_ISSUER), userId);
+        long time = new Deletions(storage.accounts(), deployment.rules(), Randomness.secure()).forOperator(account);
+        System.out.printf("The account will be deleted at %s, unless its user objects.%n", Instant.ofEpochSecond(time));
+    }
+
     /** A cluster's node takes a moment to find the others. */
     private void awaitStore() throws InterruptedException {
-        for (int waited = 0; waited < PATIENCE_SECONDS && !storage.store().isWritable(); waited++) {
-            TimeUnit.SECONDS.sleep(1);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!storage.store().isWritable() && Instant.now().isBefore(deadline)) {
+            TimeUnit.MILLISECONDS.sleep(10);
         }
     }
 

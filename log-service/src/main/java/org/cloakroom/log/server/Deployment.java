@@ -45,6 +45,10 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
                 checked("public-url", () -> secureUrl(settings.publicUrl().orElse(local)));
         settings.vaultIssuer().ifPresent(issuer -> checked("issuer", () -> issuer(issuer, publicUrl)));
         checkAudit(settings, publicUrl);
+        if (!settings.extensions().stream().allMatch(id -> id.matches("[a-p]{32}"))) {
+            throw new ConfigurationException(
+                    PREFIX + "extensions takes ids of 32 letters from a to p, with only commas between.");
+        }
         String keys = settings.issuerKeys()
                 .orElse(settings.vaultIssuer().orElse(Settings.DEMO_ISSUER) + "/protocol/openid-connect/certs");
         checkBackups(settings.backup(), backupPassphrase);

@@ -45,6 +45,7 @@ public final class LogCommand implements Runnable {
     @Option(
             names = "--issuer",
             paramLabel = "URL",
+            scope = ScopeType.INHERIT,
             description = "The realm whose users may enrol (default: the demo's).")
     @Nullable
     String issuer;
@@ -121,7 +122,7 @@ public final class LogCommand implements Runnable {
             description = "Write a sealed backup of a stopped log. The passphrase comes from " + PASSPHRASE_VARIABLE
                     + " or a prompt.")
     void backup(@Parameters(paramLabel = "FILE", description = "A file that does not exist yet.") Path file) {
-        runWithoutServing(Application.BACKUP, file);
+        runWithoutServing(Application.BACKUP, file.toString());
     }
 
     @Command(
@@ -129,12 +130,20 @@ public final class LogCommand implements Runnable {
             description = "Fill a new data folder from a backup. The passphrase comes from " + PASSPHRASE_VARIABLE
                     + " or a prompt.")
     void restore(@Parameters(paramLabel = "FILE", description = "The backup.") Path file) {
-        runWithoutServing(Application.RESTORE, readable(file));
+        runWithoutServing(Application.RESTORE, readable(file).toString());
     }
 
-    private void runWithoutServing(String task, Path file) {
+    @Command(
+            name = Application.DELETE,
+            description =
+                    "Have an account of a stopped log deleted after the objection period, for a user who has lost its hardware keys.")
+    void delete(@Parameters(paramLabel = "USER-ID", description = "The user's id in Keycloak.") String userId) {
+        runWithoutServing(Application.DELETE, userId);
+    }
+
+    private void runWithoutServing(String task, String argument) {
         settings.put("quarkus.http.host-enabled", "false");
-        start(task, file.toString());
+        start(task, argument);
     }
 
     private void start(String... task) {

@@ -21,6 +21,10 @@ public interface Settings {
     @WithDefault("cloakroom-vault")
     String clientId();
 
+    /** Follows from the key in the extension's manifest. */
+    @WithDefault("opgkajlmobfacdiooaoemddbcmckcipl")
+    List<String> extensions();
+
     Optional<String> publicUrl();
 
     Optional<List<String>> trustedProxies();

@@ -70,7 +70,8 @@ class Wiring {
                 api,
                 deployment.addresses(),
                 metrics,
-                Runtime.getRuntime().maxMemory() / BODY_SHARE);
+                Runtime.getRuntime().maxMemory() / BODY_SHARE,
+                settings.extensions());
         // Counters that anyone could poll would tell when the log's users log in.
         router.route("/q/metrics*").order(Integer.MIN_VALUE).handler(context -> {
             if (deployment.addresses().isFrom(deployment.metricsClients(), context.request())) {

@@ -240,7 +240,7 @@ class TrailsTest {
             new Backup(log.storage, RANDOM).write(file, "five or more random words");
 
             InMemoryStore restored = new InMemoryStore();
-            new Restore(restored, log.rules, log.clock, RANDOM).from(file, "five or more random words");
+            new Restore(restored, log.rules, log.clock, RANDOM).from(file, () -> "five or more random words");
             log.keycloak.down = true;
             log.restartOn(restored);
 
