@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from "vitest";
 import { formatAddress } from "../../src/audit/trail-record";
 import { Scalar } from "../../src/groups/scalar";
-import { isFlagged, originOf } from "../../src/wallet/history/entries";
+import { isFlagged, isRoutine, originOf } from "../../src/wallet/history/entries";
 import { MOST_HEADS, MOST_MARKS, memoryFor, withMark, withReceipt } from "../../src/wallet/storage/trail-memory";
 import { FakeBrowser, inTurn, STOP } from "../support/browser";
 import { flipBit, NOW } from "../support/fixtures";
@@ -94,6 +94,10 @@ test("the history has every device's sites, tells a copy from this browser, and 
   ]);
   expect(view.entries.map(isFlagged)).toEqual([false, true, true, true, false]);
   expect([...view.opening.value.usedHere].sort()).toEqual(["https://bank.example", "https://shop.example"]);
+  const routine = view.entries.filter((entry) =>
+    isRoutine(entry, new Set(["https://shop.example", "https://news.example"])),
+  );
+  expect(routine).toEqual([view.entries[3]]);
   const { device, address, time } = view.entries[3];
   expect([device, formatAddress(address), time]).toEqual([keycloak.devices()[1].id, "192.0.2.7", NOW + 2]);
   expect(view.account.deviceNames).toContainEqual({ id: device, name: "Phone" });

@@ -17,6 +17,8 @@ import { readTrail } from "./trail-reading";
 
 /** Few enough to open between two frames or so. */
 const BATCH = 20;
+/** Past so many records, which fill the first pages, the screen is redrawn only once for as many. */
+const REDRAW_EVERY = 200;
 
 export type HistoryExit = Exclude<HistoryAnswer, "reviewed" | "accept">;
 
@@ -81,7 +83,9 @@ async function startOpening(env: Environment, account: ReadyAccount, entries: re
       const origin = originOf(entry);
       if (origin && entry.maker === "here") usedHere.add(origin);
     }
-    opening.set({ left: waiting.length, usedHere });
+    const done = signOns.length - waiting.length;
+    if (done < REDRAW_EVERY || done % REDRAW_EVERY === 0 || waiting.length === 0)
+      opening.set({ left: waiting.length, usedHere });
     return waiting.length > 0;
   }
 

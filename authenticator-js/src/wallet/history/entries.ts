@@ -60,6 +60,11 @@ export function isFlagged(entry: Entry): boolean {
   return (entry.maker !== "here" && entry.maker !== "forgotten") || typeof entry.opened === "string";
 }
 
+/** What a user with several devices does all day, and what would bury the rest in a long list. */
+export function isRoutine(entry: Entry, usedHere: ReadonlySet<string>): boolean {
+  return entry.kind === "signOn" && entry.maker === "otherDevice" && usedHere.has(originOf(entry) ?? "");
+}
+
 /** A copied wallet, or one that hides: either has the user's secret. */
 export function isAlarming(entry: Entry): boolean {
   return entry.kind === "signOn" && (entry.maker === "copy" || entry.maker === "disguised");

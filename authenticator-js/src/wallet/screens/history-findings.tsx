@@ -42,11 +42,11 @@ export function LogFaults({ view: { verdict, head }, answer }: Props) {
 }
 
 /** What is `fresh`, that is, flagged and not yet checked, and what to do about it. */
-export function Findings(props: Props & { fresh: readonly Entry[]; usedHere: ReadonlySet<string> | undefined }) {
+export function Findings(props: Props & { fresh: readonly Entry[]; usedHere: ReadonlySet<string> }) {
   const { view, fresh, usedHere, answer } = props;
   if (fresh.length === 0) return null;
   const signOns = fresh.filter((entry) => entry.kind === "signOn");
-  const newSites = new Set(signOns.map(originOf).filter((origin) => origin && usedHere && !usedHere.has(origin)));
+  const newSites = new Set(signOns.map(originOf).filter((origin) => origin && !usedHere.has(origin)));
   const counts = {
     copy: signOns.filter(({ maker }) => maker === "copy").length,
     disguised: signOns.filter(({ maker }) => maker === "disguised").length,

@@ -8,28 +8,33 @@ import { Moment } from "./seat-offer";
 interface RowProps<E extends Entry> {
   readonly entry: E;
   readonly account: Account;
-  /** Undefined while the wallet is still finding out. */
-  readonly usedHere: ReadonlySet<string> | undefined;
+  readonly usedHere: ReadonlySet<string>;
 }
 
 export function HistoryRow({ entry, ...context }: RowProps<Entry>) {
   if (entry.kind === "signOn") return <SignOnRow entry={entry} {...context} />;
+  const moment = (
+    <span class="hint">
+      <Moment time={entry.time} />
+    </span>
+  );
   return (
     <li data-kind={entry.kind}>
       {entry.kind === "unreadable" ? (
-        <strong>{message("history.unreadable")}</strong>
+        <>
+          <strong>{message("history.unreadable")}</strong>
+          {moment}
+        </>
       ) : (
         <>
           <strong>{message(`history.${entry.kind}`, { auditor: entry.auditor })}</strong>
+          {moment}
           <span class="hint">
             {message("history.range", { from: formatTime(entry.from), to: formatTime(entry.to) })}{" "}
             {entry.kind === "opened" && message("history.approvedBy", { names: entry.approvedBy })}
           </span>
         </>
       )}
-      <span class="hint">
-        <Moment time={entry.time} />
-      </span>
     </li>
   );
 }
@@ -40,7 +45,7 @@ function SignOnRow({ entry, account, usedHere }: RowProps<SignOnEntry>) {
   const address = formatAddress(entry.address);
   const name = account.deviceNames?.find(({ id }) => id === device)?.name;
   const isElsewhere = maker !== "here" && maker !== "forgotten";
-  const isNew = isElsewhere && origin !== undefined && usedHere !== undefined && !usedHere.has(origin);
+  const isNew = isElsewhere && origin !== undefined && !usedHere.has(origin);
   return (
     <li data-kind="sign-on" data-maker={maker} data-origin={origin}>
       <strong>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { HistoryAnswer, HistoryView } from "../flows/history-ui";
-import { isFlagged } from "../history/entries";
+import { isFlagged, isRoutine } from "../history/entries";
 import { isSound } from "../history/verdict";
 import { Findings, LogFaults } from "./history-findings";
 import { HistoryRow } from "./history-row";
@@ -33,36 +33,53 @@ export function ReadingHistory({ read, size }: { read: number; size: number }) {
   );
 }
 
+function Filter({
+  name,
+  checked,
+  set,
+}: {
+  name: "onlyFlagged" | "onlyUnusual";
+  checked: boolean;
+  set(on: boolean): void;
+}) {
+  return (
+    <label class="option">
+      <input type="checkbox" name={name} checked={checked} onChange={(event) => set(event.currentTarget.checked)} />
+      <span>{message(`history.${name}`)}</span>
+    </label>
+  );
+}
+
 export function History({ view, answer }: Question<HistoryView, HistoryAnswer>) {
   const { account, entries, removed, verdict } = view;
   const { left, usedHere } = useLive(view.opening);
   const [onlyFlagged, setOnlyFlagged] = useState(false);
+  const [onlyUnusual, setOnlyUnusual] = useState(false);
   const [limit, setLimit] = useState(PAGE);
   const flagged = entries.filter(isFlagged);
-  const listed = onlyFlagged ? flagged : entries;
+  const unusual = flagged.filter((entry) => !isRoutine(entry, usedHere));
+  const narrowed = onlyUnusual ? unusual : flagged;
+  const listed = onlyFlagged ? narrowed : entries;
   const fresh = flagged.filter(({ index }) => index >= view.reviewed);
-  const newSites = left > 0 ? undefined : usedHere;
   return (
     <Screen name="history" state={left > 0 ? "opening" : "open"} title={message("history.title")}>
       <button type="button" class="link" onClick={() => answer("home")}>
         {message("history.back")}
       </button>
       <LogFaults view={view} answer={answer} />
-      <Findings view={view} fresh={fresh} usedHere={newSites} answer={answer} />
+      <Findings view={view} fresh={fresh} usedHere={usedHere} answer={answer} />
       <p class="hint">
         {message(entries.length > 0 ? "history.body" : "history.none", { account: account.name })}{" "}
         {left > 0 && message("history.opening", { count: formatCount(left) })}
       </p>
-      {flagged.length > 0 && flagged.length < entries.length && (
-        <label class="option">
-          <input type="checkbox" name="onlyFlagged" onChange={(event) => setOnlyFlagged(event.currentTarget.checked)} />
-          <span>{message("history.onlyFlagged")}</span>
-        </label>
+      {flagged.length > 0 && <Filter name="onlyFlagged" checked={onlyFlagged} set={setOnlyFlagged} />}
+      {onlyFlagged && unusual.length < flagged.length && (
+        <Filter name="onlyUnusual" checked={onlyUnusual} set={setOnlyUnusual} />
       )}
       {listed.length > 0 && (
         <ol class="history">
           {listed.slice(0, limit).map((entry) => (
-            <HistoryRow key={entry.index} entry={entry} account={account} usedHere={newSites} />
+            <HistoryRow key={entry.index} entry={entry} account={account} usedHere={usedHere} />
           ))}
         </ol>
       )}
