@@ -45,7 +45,6 @@ import org.cloakroom.core.testing.TestWallet;
 import org.cloakroom.it.audit.AuditedRealm;
 import org.cloakroom.it.bridge.Bridge;
 import org.cloakroom.it.bridge.Visit;
-import org.cloakroom.it.escrow.Cli;
 import org.cloakroom.it.escrow.EscrowRealm;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.CodeFlow;
@@ -350,9 +349,10 @@ class AuditedRealmIT {
 
     @Test
     void theWalletMayReachTheLogWhetherKeycloakServesItOrAnotherHost(@TempDir Path folder) {
-        Cli.admin(folder, "")
-                .run("wallet", "export", "--issuer=" + realm.issuer(), "site")
-                .succeeded();
+        String site = folder.resolve("site").toString();
+        PackagedCli.Run export =
+                PackagedCli.runAsAdmin(List.of("wallet", "export", "--issuer=" + realm.issuer(), site));
+        assertThat(export.status()).as(export.output()).isZero();
 
         for (String policy : List.of(
                 Http.get(realm.walletUrl())
