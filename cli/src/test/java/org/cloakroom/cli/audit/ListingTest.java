@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.cloakroom.core.encoding.Bytes;
@@ -48,6 +49,19 @@ class ListingTest extends AuditorAtWork {
         log.serving = UnaryOperator.identity();
         log.signingKey = Scalar.ONE;
         assertEnds(audit("list"), 4, "not signed");
+    }
+
+    @Test
+    void aRangeOfALargeRealmSaysThatItIsUnchecked() {
+        realm.signOn(bob, NOON.minusSeconds(1));
+        log.records.addAll(Collections.nCopies(20_000, log.records.get(0)));
+        realm.signOn(ada, NOON);
+        realm.signOn(bob, NOON.plusSeconds(1));
+
+        assertEnds(audit("list", "--from", NOON, "--to", NOON), 0, "ada", "on the log's word. Add --check");
+        assertThat(out).doesNotContain("bob", "match");
+        log.serving = tree -> tree.subList(0, 1);
+        assertEnds(audit("list", "--from", NOON, "--check"), 4);
     }
 
     @Test

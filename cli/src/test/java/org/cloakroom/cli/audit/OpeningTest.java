@@ -13,10 +13,14 @@ import java.util.stream.Stream;
 import org.cloakroom.cli.authority.Vault;
 import org.cloakroom.cli.io.Mailed;
 import org.cloakroom.cli.keycloak.Published;
+import org.cloakroom.core.audit.ForAuditors;
+import org.cloakroom.core.audit.TrailRecord;
 import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.committee.Seat;
 import org.cloakroom.core.committee.Share;
 import org.cloakroom.core.encoding.Armor;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Fingerprint;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.opening.TrailDecision;
@@ -130,6 +134,19 @@ class OpeningTest extends AuditorAtWork {
         assertEnds(
                 audit("request", "ada", "--from=7d", "--reason=Why", "--out=" + notAFolder), 1, notAFolder.toString());
         assertThat(log.records).hasSize(before);
+    }
+
+    @Test
+    void aRangeWithTooManyRecordsIsRefusedBeforeAnyWarrant() {
+        ForAuditors model = ForAuditors.read(new Decoder(realm.sealed(ada.vault(), NOON, FakeRealm.point())));
+        for (int i = 0; i < TrailRequest.MAX_RECORDS; i++) {
+            ForAuditors sealed = new ForAuditors(NOON.plusSeconds(i), model.first(), model.second(), model.label());
+            TrailRecord.Password body = new TrailRecord.Password(sealed.encode());
+            log.add(sealed.at(), new TrailRecord(ada.vault(), Bytes.of(new byte[16]), ada.device(), body));
+        }
+        realm.fails = "warrants"::equals;
+
+        assertEnds(audit("request", "ada", "--from=7d", "--reason=Why"), 1, "at most 2,500 records");
     }
 
     private TrailRequest request() throws IOException {
