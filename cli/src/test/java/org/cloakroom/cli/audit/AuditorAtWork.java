@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** An auditor's service account at the command line, with a fake realm that has two users. */
 abstract class AuditorAtWork {
     /** Noon in UTC, three days ago. */
-    static final Instant NOON = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(60));
+    final Instant noon = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(60));
 
     @TempDir
     Path folder;

@@ -22,8 +22,8 @@ class ExportTest extends AuditorAtWork {
 
     @Test
     void onlyLoginsAreAuthentications() throws IOException {
-        realm.signOn(ada, NOON);
-        realm.usePassword(ada, NOON.plusSeconds(1), FakeRealm.point());
+        realm.signOn(ada, noon);
+        realm.usePassword(ada, noon.plusSeconds(1), FakeRealm.point());
         List<String> types = List.of(
                 "LOGIN",
                 "LOGIN_ERROR",
@@ -33,7 +33,7 @@ class ExportTest extends AuditorAtWork {
                 "CLOAKROOM_REVOKED",
                 "NEW_KIND");
         types.forEach(type -> realm.event(
-                ada, NOON.plusSeconds(2), type, Map.of("details", Map.of("auth_method", "openid-connect"))));
+                ada, noon.plusSeconds(2), type, Map.of("details", Map.of("auth_method", "openid-connect"))));
 
         String lines = exported("all.jsonl");
 
@@ -41,7 +41,7 @@ class ExportTest extends AuditorAtWork {
                 .containsExactly("300201", "300201", "300201", "300201", "300401", "300406", "300407", "300411", "99");
         assertThat(column(lines, "/status_id")).startsWith("1", "0", "1", "2");
         assertThat(column(lines, "/auth_protocol_id")).startsWith("99", "99", "4", "4");
-        assertThat(column(lines, "/time")).startsWith(String.valueOf(NOON.toEpochMilli()));
+        assertThat(column(lines, "/time")).startsWith(String.valueOf(noon.toEpochMilli()));
         for (JsonNode event : objectsIn(lines)) {
             List<String> required = new ArrayList<>(List.of(
                     "/activity_id",
@@ -60,7 +60,7 @@ class ExportTest extends AuditorAtWork {
 
     @Test
     void usersTextStaysText() throws IOException {
-        realm.signOn(realm.addUser(HOSTILE), NOON);
+        realm.signOn(realm.addUser(HOSTILE), noon);
 
         String csv = exported("all.csv");
         assertThat(csv).startsWith("\uFEFF\"time\"").hasLineCount(2);
@@ -80,7 +80,7 @@ class ExportTest extends AuditorAtWork {
     void aRunThatIsCutShortLosesNothing() throws IOException {
         for (int i = 0; i < 1100; i++) {
             // A new user in the second batch makes the export ask for names again.
-            realm.signOn(i < 700 ? ada : bob, NOON.plusSeconds(i));
+            realm.signOn(i < 700 ? ada : bob, noon.plusSeconds(i));
         }
         AtomicInteger askedForNames = new AtomicInteger();
         realm.fails = route -> route.equals("names") && askedForNames.incrementAndGet() == 2;
@@ -98,10 +98,10 @@ class ExportTest extends AuditorAtWork {
 
     @Test
     void eachOfKeycloaksEventsIsExportedOnceEvenIfItIsSavedLate() throws IOException {
-        IntStream.range(0, 1300).forEach(i -> realm.event(ada, NOON.plusSeconds(i / 600 * 100L), "LOGIN", Map.of()));
+        IntStream.range(0, 1300).forEach(i -> realm.event(ada, noon.plusSeconds(i / 600 * 100L), "LOGIN", Map.of()));
         assertEnds(follow(), 0, ": 1300.");
 
-        realm.event(bob, NOON.plusSeconds(150), "LOGIN", Map.of());
+        realm.event(bob, noon.plusSeconds(150), "LOGIN", Map.of());
         realm.fails = "events"::equals;
         assertEnds(follow(), 7, ": 0.");
         realm.fails = route -> false;
@@ -114,27 +114,27 @@ class ExportTest extends AuditorAtWork {
 
     @Test
     void aStartCountsOnlyInTheFirstRun() throws IOException {
-        realm.signOn(ada, NOON.minusSeconds(1));
-        realm.signOn(ada, NOON);
-        assertEnds(follow("--from", NOON, "--format=csv"), 0, ": 1.");
+        realm.signOn(ada, noon.minusSeconds(1));
+        realm.signOn(ada, noon);
+        assertEnds(follow("--from", noon, "--format=csv"), 0, ": 1.");
 
-        realm.signOn(ada, NOON.plusSeconds(1));
+        realm.signOn(ada, noon.plusSeconds(1));
         assertEnds(follow("--from=now", "--format=csv"), 0, ": 1.");
         assertThat(feed()).content().hasLineCount(3);
     }
 
     @Test
     void aCursorDetectsARewrittenLogAndStaysWhereItIs() throws IOException {
-        realm.signOn(ada, NOON);
-        realm.signOn(bob, NOON);
+        realm.signOn(ada, noon);
+        realm.signOn(bob, noon);
         assertEnds(follow(), 0);
         String cursor = Files.readString(folder.resolve("cursor"));
 
         log.records.remove(0);
         assertEnds(follow(), 4, "once signed for 2, and now has 1");
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         assertEnds(follow(), 4, "does not continue");
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         assertEnds(follow(), 4, "does not continue");
 
         assertThat(feed()).content().hasLineCount(2);
@@ -144,19 +144,19 @@ class ExportTest extends AuditorAtWork {
 
     @Test
     void aCursorHoldsTheLogToRecordsThatItHadNotExportedYet() {
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         realm.fails = "names"::equals;
         assertEnds(follow(), 1);
 
         realm.fails = route -> false;
         log.records.clear();
-        realm.signOn(bob, NOON);
+        realm.signOn(bob, noon);
         assertEnds(follow(), 4, "no longer those that it once signed");
     }
 
     @Test
     void aFailedExportLeavesTheOldFileAndADamagedCursorIsNoFreshStart() throws IOException {
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         Files.writeString(feed(), "earlier\n");
         realm.fails = "names"::equals;
         assertEnds(audit("export", "--out", feed()), 1);

@@ -16,10 +16,10 @@ import org.junit.jupiter.api.Test;
 class ListingTest extends AuditorAtWork {
     @Test
     void listsWhoAndWhenButNotWhere() throws IOException {
-        realm.signOn(ada, NOON.minus(Duration.ofDays(1)), "https://old.example");
-        realm.signOn(ada, NOON, "https://shop.example");
-        realm.usePassword(bob, NOON.plusSeconds(1), FakeRealm.point());
-        String day = LocalDate.ofInstant(NOON, ZoneOffset.UTC).toString();
+        realm.signOn(ada, noon.minus(Duration.ofDays(1)), "https://old.example");
+        realm.signOn(ada, noon, "https://shop.example");
+        realm.usePassword(bob, noon.plusSeconds(1), FakeRealm.point());
+        String day = LocalDate.ofInstant(noon, ZoneOffset.UTC).toString();
 
         assertEnds(
                 audit("list", "--from", day, "--to", day),
@@ -38,8 +38,8 @@ class ListingTest extends AuditorAtWork {
 
     @Test
     void showsNothingThatFailsTheHead() {
-        realm.signOn(ada, NOON);
-        realm.signOn(ada, NOON.plusSeconds(1));
+        realm.signOn(ada, noon);
+        realm.signOn(ada, noon.plusSeconds(1));
 
         log.serving = tree -> tree.stream().skip(1).toList();
         assertEnds(audit("list"), 4, "not those that it has signed");
@@ -53,21 +53,21 @@ class ListingTest extends AuditorAtWork {
 
     @Test
     void aRangeOfALargeRealmSaysThatItIsUnchecked() {
-        realm.signOn(bob, NOON.minusSeconds(1));
+        realm.signOn(bob, noon.minusSeconds(1));
         log.records.addAll(Collections.nCopies(20_000, log.records.get(0)));
-        realm.signOn(ada, NOON);
-        realm.signOn(bob, NOON.plusSeconds(1));
+        realm.signOn(ada, noon);
+        realm.signOn(bob, noon.plusSeconds(1));
 
-        assertEnds(audit("list", "--from", NOON, "--to", NOON), 0, "ada", "on the log's word. Add --check");
+        assertEnds(audit("list", "--from", noon, "--to", noon), 0, "ada", "on the log's word. Add --check");
         assertThat(out).doesNotContain("bob", "match");
         log.serving = tree -> tree.subList(0, 1);
-        assertEnds(audit("list", "--from", NOON, "--check"), 4);
+        assertEnds(audit("list", "--from", noon, "--check"), 4);
     }
 
     @Test
     void theLogCannotBlameAnotherUser() {
-        realm.signOn(bob, NOON);
-        realm.usePassword(bob, NOON, FakeRealm.point());
+        realm.signOn(bob, noon);
+        realm.usePassword(bob, noon, FakeRealm.point());
         log.trail(ada.tag()).addAll(log.trail(bob.tag()));
         log.vaultUsers.put(bob.vault(), ada.id());
 
@@ -78,8 +78,8 @@ class ListingTest extends AuditorAtWork {
 
     @Test
     void aRecordCannotBeHiddenAsPastRetention() {
-        realm.signOn(ada, NOON.minus(Duration.ofDays(100)));
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon.minus(Duration.ofDays(100)));
+        realm.signOn(ada, noon);
         log.prune(0);
         assertEnds(audit("list", "ada"), 0, "past the log's retention");
 
@@ -89,7 +89,7 @@ class ListingTest extends AuditorAtWork {
 
     @Test
     void aWalletCannotPassForAnotherDevice() {
-        realm.signOn(new FakeRealm.User(ada.id(), "ada", ada.tag(), ada.vault(), bob.deviceBase(), ada.device()), NOON);
+        realm.signOn(new FakeRealm.User(ada.id(), "ada", ada.tag(), ada.vault(), bob.deviceBase(), ada.device()), noon);
 
         assertEnds(audit("list", "ada"), 0, "hid which device");
         assertThat(out).doesNotContain("Laptop");
@@ -98,25 +98,25 @@ class ListingTest extends AuditorAtWork {
     @Test
     void oneTimelineMergesAllSourcesAndNamesARemovedDevice() throws IOException {
         Bytes phone = FakeRealm.RANDOMNESS.bytes(32);
-        realm.event(ada, NOON.plusMillis(300), "LOGIN", Map.of("client", "wiki"));
-        realm.signOn(new FakeRealm.User(ada.id(), "ada", ada.tag(), ada.vault(), ada.deviceBase(), phone), NOON);
-        realm.usePassword(ada, NOON.plusSeconds(5), FakeRealm.point());
-        realm.event(bob, NOON.plusSeconds(6), "LOGIN", Map.of());
+        realm.event(ada, noon.plusMillis(300), "LOGIN", Map.of("client", "wiki"));
+        realm.signOn(new FakeRealm.User(ada.id(), "ada", ada.tag(), ada.vault(), ada.deviceBase(), phone), noon);
+        realm.usePassword(ada, noon.plusSeconds(5), FakeRealm.point());
+        realm.event(bob, noon.plusSeconds(6), "LOGIN", Map.of());
         realm.event(
                 ada,
-                NOON.plusSeconds(9),
+                noon.plusSeconds(9),
                 "CLOAKROOM_DEVICE_REMOVED",
                 Map.of("device", phone.toBase64Url(), "details", Map.of("device_name", "Phone\u001b[2J")));
 
         assertEnds(audit("timeline", "ada", "--json"), 0);
         assertThat(column(out, "/event")).containsExactly("login", "sign-on", "password", "device-removed");
-        assertEnds(audit("timeline", "ada", "--to", NOON.plusSeconds(1)), 0, "Phone?[2J");
+        assertEnds(audit("timeline", "ada", "--to", noon.plusSeconds(1)), 0, "Phone?[2J");
         assertThat(out).doesNotContain("Device removed");
     }
 
     @Test
     void saysWhatKeycloakCannotTell() {
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
 
         realm.savesEvents = false;
         assertEnds(audit("timeline", "ada"), 0, "Private sign-on", "keeps no events");

@@ -35,10 +35,10 @@ class OpeningTest extends AuditorAtWork {
 
     @BeforeEach
     void signOn() {
-        realm.signOn(ada, NOON.minusSeconds(61), "https://before.example");
-        realm.signOn(ada, NOON, "https://shop.example");
-        realm.signOn(bob, NOON, "https://bobs.example");
-        realm.usePassword(ada, NOON.plusSeconds(1), FakeRealm.point());
+        realm.signOn(ada, noon.minusSeconds(61), "https://before.example");
+        realm.signOn(ada, noon, "https://shop.example");
+        realm.signOn(bob, noon, "https://bobs.example");
+        realm.usePassword(ada, noon.plusSeconds(1), FakeRealm.point());
     }
 
     @Test
@@ -138,9 +138,9 @@ class OpeningTest extends AuditorAtWork {
 
     @Test
     void aRangeWithTooManyRecordsIsRefusedBeforeAnyWarrant() {
-        ForAuditors model = ForAuditors.read(new Decoder(realm.sealed(ada.vault(), NOON, FakeRealm.point())));
+        ForAuditors model = ForAuditors.read(new Decoder(realm.sealed(ada.vault(), noon, FakeRealm.point())));
         for (int i = 0; i < TrailRequest.MAX_RECORDS; i++) {
-            ForAuditors sealed = new ForAuditors(NOON.plusSeconds(i), model.first(), model.second(), model.label());
+            ForAuditors sealed = new ForAuditors(noon.plusSeconds(i), model.first(), model.second(), model.label());
             TrailRecord.Password body = new TrailRecord.Password(sealed.encode());
             log.add(sealed.at(), new TrailRecord(ada.vault(), Bytes.of(new byte[16]), ada.device(), body));
         }
@@ -151,7 +151,7 @@ class OpeningTest extends AuditorAtWork {
 
     private TrailRequest request() throws IOException {
         assertEnds(
-                audit("request", "ada", "--from", NOON.minusSeconds(60), "--reason=A stolen laptop", "--out=" + folder),
+                audit("request", "ada", "--from", noon.minusSeconds(60), "--reason=A stolen laptop", "--out=" + folder),
                 0,
                 "Audit Board");
         return Mailed.read(fileNamed("request-"), Armor.Kind.REQUEST, TrailRequest::decode);

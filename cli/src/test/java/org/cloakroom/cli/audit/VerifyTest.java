@@ -25,16 +25,16 @@ import org.junit.jupiter.api.Test;
 class VerifyTest extends AuditorAtWork {
     @BeforeEach
     void verifyOnce() {
-        realm.signOn(ada, NOON.minus(Duration.ofDays(100)));
-        realm.signOn(ada, NOON.minus(Duration.ofDays(50)));
-        Stream.of(bob, ada, bob, ada).forEach(user -> realm.signOn(user, NOON));
+        realm.signOn(ada, noon.minus(Duration.ofDays(100)));
+        realm.signOn(ada, noon.minus(Duration.ofDays(50)));
+        Stream.of(bob, ada, bob, ada).forEach(user -> realm.signOn(user, noon));
         assertEnds(audit("verify"), 0, "no earlier head");
     }
 
     @Test
     void growthAndRetentionKeepTheProofs() throws IOException {
         log.prune(0);
-        log.beforeReadingATrail = () -> realm.signOn(bob, NOON);
+        log.beforeReadingATrail = () -> realm.signOn(bob, noon);
 
         assertEnds(audit("verify"), 0, "intact", "Hash only      1");
         assertEnds(audit("verify"), 0, "intact", "Earlier heads  1");
@@ -44,7 +44,7 @@ class VerifyTest extends AuditorAtWork {
     @Test
     void saysWhichRecordWasDroppedChangedOrReordered() {
         List<FakeLog.Stored> honest = List.copyOf(log.records);
-        realm.signOn(bob, NOON);
+        realm.signOn(bob, noon);
         FakeLog.Stored other = log.records.remove(6);
         log.trail(bob.tag()).remove(other);
         Map<String, Consumer<List<FakeLog.Stored>>> crimes = Map.of(
@@ -58,7 +58,7 @@ class VerifyTest extends AuditorAtWork {
                         records -> records.set(
                                 3,
                                 new FakeLog.Stored(
-                                        NOON.plusSeconds(1), records.get(3).content(), false)),
+                                        noon.plusSeconds(1), records.get(3).content(), false)),
                 "was reordered: it is now record 6.", records -> Collections.swap(records, 3, 5),
                 "has had another record inserted", records -> records.add(3, other));
 
@@ -73,7 +73,7 @@ class VerifyTest extends AuditorAtWork {
 
     @Test
     void recordsMustBeThoseOfThePresentHead() {
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         log.serving = tree -> tree.stream().limit(6).toList();
 
         assertEnds(audit("verify"), 4, "The 6 records that the log serves are not the 7");
@@ -81,12 +81,12 @@ class VerifyTest extends AuditorAtWork {
 
     @Test
     void anotherAuditorsHeadsExposeAFork() throws IOException {
-        realm.signOn(ada, NOON);
+        realm.signOn(ada, noon);
         assertEnds(audit("verify"), 0);
         String heads = Files.readString(fileNamed("heads"));
         Path mailed = Files.writeString(folder.resolve("theirs.txt"), heads.replace("\n", "\r\n\r\n"), UTF_16);
         log.trail(ada.tag()).remove(log.records.remove(6));
-        realm.signOn(bob, NOON);
+        realm.signOn(bob, noon);
 
         assertEnds(auditFrom("colleague", "verify"), 0);
         assertEnds(auditFrom("colleague", "verify", "--heads", mailed), 4, "theirs.txt", "among records 7 to 7");
@@ -124,11 +124,11 @@ class VerifyTest extends AuditorAtWork {
 
     @Test
     void aRecordCannotBeKeptFromTheRealmsTree() {
-        realm.signOn(realm.addUser("eve"), NOON);
+        realm.signOn(realm.addUser("eve"), noon);
         log.records.remove(6);
         assertEnds(audit("verify", "eve"), 5, "The trail of eve has a record", "that the realm's lacks");
 
-        realm.signOn(bob, NOON);
+        realm.signOn(bob, noon);
         log.records.remove(6);
         assertEnds(audit("verify"), 5, "The trail of bob has a record");
     }
@@ -145,7 +145,7 @@ class VerifyTest extends AuditorAtWork {
 
     @Test
     void aNewRecordCannotPassForAnOldOne() {
-        realm.signOn(ada, NOON.minus(Duration.ofDays(200)));
+        realm.signOn(ada, noon.minus(Duration.ofDays(200)));
         log.prune(6);
 
         assertEnds(audit("verify"), 4, "Record 7", "dated before");
