@@ -42,8 +42,9 @@ public final class AuditedRealm {
         this.realm = realm;
         folder = Checkout.current().root().resolve("it/e2e/target/audited").resolve(realm.name());
         Unchecked.run(() -> FileUtils.deleteDirectory(folder.toFile()));
-        log = new LogProcess(realm, folder.resolve("log"), logSettings)
+        log = new LogProcess(realm, folder.resolve("log"))
                 .auditing(realm.issuer())
+                .set(logSettings)
                 .launch();
         committee = TestCommittee.form(COMMITTEE, realm.issuer(), 2, 3, Randomness.secure());
         approveAuditors(realm, committee);
