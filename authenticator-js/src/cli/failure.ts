@@ -24,6 +24,7 @@ const EXIT_CODES = {
   suspended: 21,
   rollback: 22,
   "log-cheated": 23,
+  auditors: 24,
   cancelled: 130,
 } as const satisfies Record<FailureCode, number> & Record<string, number>;
 
@@ -34,6 +35,7 @@ export const COMMAND = "./cloakroom vault";
 const ADVICE: Partial<Record<Code, string>> = {
   "not-enrolled": `To make one, or to join yours: ${COMMAND} enroll --log URL`,
   "already-enrolled": "For another vault, set CLOAKROOM_VAULT to another folder.",
+  auditors: `To see who they are, and decide: ${COMMAND} auditors`,
   revoked: `If you still trust this device: ${COMMAND} rejoin`,
   suspended: `Only if the log's operator confirms the restore: ${COMMAND} accept-restore`,
   rollback: `Only if the log's operator confirms a restore: ${COMMAND} accept-restore`,

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { addAccountCommands } from "./commands/account";
 import { addAuditCommand } from "./commands/audit";
+import { addAuditorsCommand } from "./commands/auditors";
 import { addDeviceCommands } from "./commands/devices";
 import { addEnrollCommands } from "./commands/enroll";
 import { addEntryCommands } from "./commands/entries";
@@ -62,6 +63,7 @@ function programFor(context: Context): Command {
   addAuditCommand(program.commandsGroup("The log:"), context);
   addAccountCommands(program, context);
   addSafeguardCommands(program, context);
+  addAuditorsCommand(program, context);
   return program.commandsGroup("Help:").helpCommand("help [command]", "Show a command's options");
 }
 

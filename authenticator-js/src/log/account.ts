@@ -4,7 +4,7 @@ import type { JsonFields } from "../encoding/json";
 const MAX_LISTED = 4096;
 const MAX_U32 = 2 ** 32 - 1;
 /** The last second of the year 9999, so that any time can be shown. */
-const MAX_TIME = 253_402_300_799;
+export const MAX_TIME = 253_402_300_799;
 const DEVICE_STATES = ["active", "suspended", "revoked"] as const;
 
 /** `Account` of docs/protocol/log.md: the log's own word, but for the envelope and the head, which vouch for themselves. */
@@ -20,6 +20,7 @@ export function readAccount(fields: JsonFields) {
     journalLength: readCount(fields, "journalLength"),
     head: fields.bytes("head"),
     deletesAt: fields.has("deletesAt") ? readTime(fields, "deletesAt") : null,
+    consent: fields.has("consent") ? toBase64Url(fields.bytes("consent", 32)) : null,
     limits: each("limits", (limit) => ({ logins: readCount(limit, "logins"), seconds: readCount(limit, "seconds") })),
     devices: each("devices", (device) => ({
       id: readId(device, "id"),

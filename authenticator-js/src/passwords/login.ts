@@ -19,10 +19,19 @@ export interface PasswordLoginInput {
   readonly context: Bytes;
 }
 
+/** A record, and the randomness that further proofs about it take. */
+export interface RecordOpening {
+  readonly archiveKey: G1;
+  readonly c1: G1;
+  readonly c2: G1;
+  readonly r: Scalar;
+}
+
 export interface PasswordLogin {
   readonly request: Bytes;
   /** What the log stores. */
   readonly record: Bytes;
+  readonly opening: RecordOpening;
   /** `H(id)^k`. Throws `Malformed` unless the answer is proved for this request under the pinned key. */
   finish(answer: Bytes): G1;
 }
@@ -38,6 +47,7 @@ export function startPasswordLogin(input: PasswordLoginInput, random: Random): P
   return {
     request: proveOneOfMany({ list, archiveKey, c1, c2, context }, { index, r }, random),
     record: new Writer().elements(c1, c2).bytes(),
+    opening: { archiveKey, c1, c2, r },
     finish(answer) {
       const blinded = at(readPowers("cloakroom/v1/password-answer", answer, [c2], logKey), 0);
       return blinded.over(logKey.powBlinded(archiveSecret.times(r)));

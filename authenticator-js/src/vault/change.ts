@@ -5,6 +5,7 @@ import { G1 } from "../groups/points";
 import { readId, readTime } from "../log/account";
 import type { Head } from "../log/head";
 import { SIGNATURE_SIZE } from "../proof/signature";
+import { type Consent, readConsent } from "./consent";
 import { MAX_PASSKEYS, MAX_PASSWORDS, type PasskeyEntry, type PasswordEntry } from "./entries";
 import type { PublicKeys } from "./identity";
 
@@ -35,6 +36,8 @@ export interface Change {
   readonly add?: readonly StoredEntry[];
   readonly remove?: readonly string[];
   readonly restore?: readonly string[];
+  readonly optIn?: Consent;
+  readonly optOut?: boolean;
 }
 
 /** A thief holds the journal's key too, so what opens is checked like any other input. */
@@ -56,6 +59,8 @@ export function readChange(value: unknown): Change {
     add: objects("add").map(readEntry),
     remove: ids("remove"),
     restore: ids("restore"),
+    ...(fields.has("optIn") && { optIn: readConsent(fields.object("optIn")) }),
+    optOut: fields.has("optOut") && fields.flag("optOut"),
   };
 }
 

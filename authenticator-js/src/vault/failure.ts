@@ -14,6 +14,8 @@ export type FailureCode =
   | "rollback"
   /** The log's answer is wrong, and was discarded. */
   | "log-cheated"
+  /** The auditors are not those that the user agreed to. `Vault.allowAuditors` or `Vault.endAuditors` goes on. */
+  | "auditors"
   | "no-presignatures"
   | "rate"
   /** Any other refusal by the log. */

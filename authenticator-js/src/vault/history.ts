@@ -1,5 +1,6 @@
 import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
 import { Reader } from "../encoding/reader";
+import { MAX_TIME } from "../log/account";
 import { ID_SIZE, type RecordContent, readRecord } from "../log/record";
 import { fieldsOf, get } from "../log/transport";
 import { openRecord as openPasskeyRecord } from "../passkeys/archive";
@@ -7,13 +8,13 @@ import { openRecord as openPasswordRecord } from "../passwords/login";
 import { rpIdHash } from "./authenticator-data";
 import { siteOf } from "./journal";
 import { keysOf } from "./keyring";
-import { pointFor } from "./passwords";
 import type { EventKind, History, HistoryEvent } from "./reports";
 import type { Session } from "./session";
-import type { DeviceState } from "./state";
+import { type DeviceState, pointFor } from "./state";
 import { extendTrail, type SeenRecord } from "./trail";
 
 const PAGE = 500;
+const WARRANT_ID_SIZE = 32;
 
 /** By the numbers of docs/protocol/log.md. */
 const KINDS: readonly EventKind[] = [
@@ -33,6 +34,10 @@ const KINDS: readonly EventKind[] = [
   "deletion",
   "restore",
   "confirmed",
+  "opted-in",
+  "opted-out",
+  "auditor-asked",
+  "auditor-opened",
 ];
 
 const SENTENCES = {
@@ -47,6 +52,8 @@ const SENTENCES = {
   deletion: "Asked to delete the account",
   restore: "The log was restored from a backup",
   confirmed: "Confirmed itself after a restore",
+  "opted-in": "Gave auditors access to the use of passwords",
+  "opted-out": "Ended the auditors' access",
 } as const;
 
 type Label = Pick<HistoryEvent, "site" | "username">;
@@ -108,6 +115,10 @@ function decrypt({ keyring }: DeviceState, { kind, epoch, detail }: RecordConten
     case "revocation":
       if (detail.length % ID_SIZE !== 0) throw new Malformed("A revocation's record lists half a device");
       return detail;
+    case "auditor-asked":
+    case "auditor-opened":
+      readWarrant(detail);
+      return detail;
     default:
       return detail;
   }
@@ -161,11 +172,28 @@ function summaryOf(state: DeviceState, kind: EventKind, { site }: Label, detail:
         ? "Renewed the vault's keys"
         : `Revoked ${ids.map((id) => nameOf(state, id) ?? id).join(", ")}`;
     }
+    case "auditor-asked":
+    case "auditor-opened": {
+      const { auditor, range, approvedBy } = readWarrant(detail);
+      return kind === "auditor-asked"
+        ? `The auditor ${auditor} asked to see which passwords you used ${range}`
+        : `The auditor ${auditor} saw which passwords you used ${range}, approved by ${approvedBy}`;
+    }
     case "objection":
       return detail.length === 0 ? "Stopped the account's deletion" : "Objected to prepared passkey logins";
     default:
       return SENTENCES[kind];
   }
+}
+
+function readWarrant(detail: Bytes): { auditor: string; range: string; approvedBy: string } {
+  return Reader.whole(detail, (reader) => {
+    reader.raw(WARRANT_ID_SIZE);
+    const [from, to] = [reader.u64(), reader.u64()].map((seconds) =>
+      new Date(Math.min(seconds, MAX_TIME) * 1000).toISOString().slice(0, 19).replace("T", " "),
+    );
+    return { range: `from ${from} to ${to} UTC`, auditor: reader.text(), approvedBy: reader.text() };
+  });
 }
 
 export function nameOf({ journal }: DeviceState, device: string): string | null {

@@ -5,6 +5,7 @@ import type { Random } from "../groups/random";
 import type { SealedChange } from "../log/account";
 import type { Head } from "../log/head";
 import { type Change, type NamedDevice, type Pins, readChange, type StoredEntry } from "./change";
+import { type Consent, describeAuditors } from "./consent";
 import type { Entry } from "./entries";
 import { deviceId } from "./identity";
 import { type Keyring, keysOf } from "./keyring";
@@ -22,6 +23,8 @@ export interface Journal {
   /** Changes of this epoch that did not open. They are skipped, or a thief could wreck the vault with one. */
   unreadable: number;
   pins: Pins | null;
+  /** While the vault is opted in. */
+  consent?: Consent;
   readonly devices: Record<string, NamedDevice>;
   readonly entries: Record<string, StoredEntry>;
   readonly removed: Record<string, boolean>;
@@ -106,7 +109,8 @@ export function siteOf(entry: StoredEntry): string {
   return entry.kind === "passkey" ? entry.rpId : (entry.origin ?? entry.name);
 }
 
-function apply(journal: Journal, { pins, devices = [], add = [], remove = [], restore = [] }: Change): string {
+function apply(journal: Journal, change: Change): string {
+  const { pins, devices = [], add = [], remove = [], restore = [] } = change;
   journal.pins ??= pins ?? null;
   for (const device of devices) journal.devices[deviceId(device)] ??= device;
   for (const entry of add) journal.entries[entry.id] ??= entry;
@@ -117,8 +121,19 @@ function apply(journal: Journal, { pins, devices = [], add = [], remove = [], re
     ...describeSwap(known(add.map(({ id }) => id)), known(remove)),
     describe("Restored", known(restore)),
     devices.map(({ name }) => `Named the device ${name}`),
+    applyConsent(journal, change),
   ];
   return deeds.flat().join(". ") || "Changed nothing";
+}
+
+function applyConsent(journal: Journal, { optIn, optOut }: Change): string[] {
+  if (optOut) {
+    delete journal.consent;
+    return ["Withdrew the consent to auditors"];
+  }
+  if (!optIn) return [];
+  journal.consent = optIn;
+  return [`Agreed to access by ${describeAuditors(optIn)}`];
 }
 
 /** A password is changed by adding the new one and removing the old. */

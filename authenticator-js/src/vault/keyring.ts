@@ -44,6 +44,7 @@ export function keysOf(keyring: Keyring, epoch = epochOf(keyring)) {
     vaultSecret: derive(secret, "secret"),
     journalKey: derive(secret, "journal"),
     passwordArchive: Scalar.reduce(derive(secret, "password-archive", [], 64)),
+    labelSecret: Scalar.reduce(derive(secret, "password-label", [], 64)),
     passkeyArchive: derive(secret, "passkey-archive"),
     passwordShift: Scalar.reduce(derive(secret, "password-shift", [], 64)),
     passkeyShift: shiftFrom(derive(secret, "passkey-shift", [], 48)),

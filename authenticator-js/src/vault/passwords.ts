@@ -7,8 +7,9 @@ import { G1 } from "../groups/points";
 import { Scalar } from "../groups/scalar";
 import { binary, fieldsOf, isRefusal, json } from "../log/transport";
 import { readDrawn, readEvaluated } from "../passwords/evaluations";
-import { IdList, pointOf } from "../passwords/ids";
+import { IdList } from "../passwords/ids";
 import { startPasswordLogin } from "../passwords/login";
+import { asAgreed, forAuditors, labelNew } from "./audited-logins";
 import type { StoredPassword } from "./change";
 import { chunksOf } from "./chunks";
 import { flawOf, MAX_PASSWORDS, type NewPassword, originOf, requireInput, type Secret } from "./entries";
@@ -18,7 +19,7 @@ import { liveEntries } from "./journal";
 import { epochOf, keysOf, laterKeys } from "./keyring";
 import { derive, padded, seal, unseal } from "./sealing";
 import type { Session } from "./session";
-import type { DeviceState } from "./state";
+import { type DeviceState, pointFor } from "./state";
 import { commit, pinsOf, untilCurrent } from "./sync";
 
 const SECRET_BLOCK = 256;
@@ -39,6 +40,7 @@ export async function addPasswords(
   for (const chunk of chunksOf(items, CHUNK_BYTES, CHUNK_ITEMS)) {
     const drawn = await untilCurrent(session, () => drawIds(session, chunk.length));
     const add = await Promise.all(chunk.map((item, index) => sealPassword(session, item, at(drawn, index))));
+    await labelNew(session, add);
     await commit(session, { add, ...(replaced && { remove: [replaced] }) });
     stored.push(...add);
     progress?.(stored.length);
@@ -51,15 +53,17 @@ export async function openPassword(session: Session, entry: StoredPassword): Pro
   // One list for every attempt. If a removal that came to light stopped them, the log would know which id they were for.
   const [list, id] = [listOf(state), fromBase64Url(entry.id)];
   requireInput(list.indexOf(id) >= 0, "That password has been removed. Restore it first.");
-  const secret = await untilCurrent(session, async () => {
+  const attempt = async () => {
     const [share, epoch] = [shareOf(session), u32(epochOf(state.keyring))];
     const context = frame([...session.ids, epoch]);
     const archiveSecret = keysOf(state.keyring).passwordArchive;
     const login = startPasswordLogin({ list, id, archiveSecret, logKey: share.key, context }, ports.random);
-    const request = binary("/passwords/login", Writer.versioned().raw(epoch).raw(login.request).bytes());
+    const audited = forAuditors(session, login.opening, context);
+    const request = binary("/passwords/login", Writer.versioned().raw(epoch).raw(login.request).raw(audited).bytes());
     const answer = await withList(session, list, () => session.logIn(request, login.record));
     return unsealPassword(state, entry, share.unshift(login.finish(answer)));
-  });
+  };
+  const secret = await asAgreed(session, () => untilCurrent(session, attempt));
   requireInput(!state.journal.removed[entry.id], "Another device has just changed or removed that password.");
   return secret;
 }
@@ -85,12 +89,6 @@ export function openAllPasswords(session: Session, login: Login, skip?: (failure
     }
     return opened;
   });
-}
-
-/** `H(id)`, from the state if it is there. */
-export function pointFor(state: DeviceState, id: string): G1 {
-  state.points[id] ??= toBase64Url(pointOf(fromBase64Url(id)).toStored());
-  return G1.fromStored(fromBase64Url(state.points[id]));
 }
 
 function livePasswords({ journal }: DeviceState): StoredPassword[] {

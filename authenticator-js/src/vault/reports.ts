@@ -24,6 +24,14 @@ export interface RateLimit {
   readonly seconds: number;
 }
 
+/** A realm's committee, of whose members `threshold` can have records opened. `id` changes with any of it. */
+export interface Auditors {
+  readonly id: string;
+  readonly name: string;
+  readonly threshold: number;
+  readonly members: readonly string[];
+}
+
 /** Something that the user should look at now. `batch` can be objected to, and `device` revoked. */
 export interface Alert {
   readonly kind:
@@ -33,6 +41,8 @@ export interface Alert {
     | "deletion"
     | "unreadable-changes"
     | "exposed-passkeys"
+    | "auditors"
+    | "mislabelled"
     | "recovery-key";
   readonly message: string;
   readonly batch?: string;
@@ -48,6 +58,8 @@ export interface Status {
   readonly hardwareKeys: readonly { readonly id: string; readonly addedAt: number }[];
   readonly limits: readonly RateLimit[];
   readonly deletesAt: number | null;
+  /** Those whom the user has let in. */
+  readonly auditors: Auditors | null;
   readonly alerts: readonly Alert[];
 }
 
@@ -67,6 +79,10 @@ export type EventKind =
   | "deletion"
   | "restore"
   | "confirmed"
+  | "opted-in"
+  | "opted-out"
+  | "auditor-asked"
+  | "auditor-opened"
   | "unknown";
 
 export interface HistoryEvent {

@@ -49,6 +49,9 @@ export async function putBack(session: Session, before: Journal): Promise<void> 
   }
   const remove = Object.keys(before.removed).filter((id) => !journal.removed[id]);
   const devices = Object.entries(before.devices).flatMap(([id, device]) => (journal.devices[id] ? [] : device));
+  // Or going back in time would undo the user's last word on auditors.
+  const decision = before.consent ? { optIn: before.consent } : { optOut: true };
+  if (before.consent?.id !== journal.consent?.id) await commit(session, decision);
   // The pins again, for a backup from before the first change.
   await commit(session, { remove, devices, ...(journal.pins && { pins: journal.pins }) });
 }

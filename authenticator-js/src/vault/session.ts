@@ -100,6 +100,7 @@ const FAILURES = new Map<string, readonly [FailureCode, string]>([
   ],
   ["login-needed", ["login-failed", "The log did not accept the login."]],
   ["hardware-key-needed", ["login-failed", "The log did not accept the hardware key."]],
+  ["terms", ["auditors", "Passwords stay closed until you allow the auditors' access again, or end it."]],
   ["rate", ["rate", "That is more than the account's limits allow."]],
 ]);
 

@@ -1,6 +1,8 @@
 import { argon2id } from "hash-wasm";
-import { type Bytes, equalBytes, toUtf8, VERSION } from "../encoding/bytes";
+import { type Bytes, equalBytes, fromBase64Url, toBase64Url, toUtf8, VERSION } from "../encoding/bytes";
 import { Writer } from "../encoding/writer";
+import { G1 } from "../groups/points";
+import { pointOf } from "../passwords/ids";
 import type { NamedDevice } from "./change";
 import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
@@ -45,12 +47,20 @@ export interface DeviceState {
   unsaved?: Unsaved;
   /** When this device learnt that another had replaced the recovery key. */
   recoveryReplacedAt?: number;
+  /** Passwords for which the log had another label than this device sent. */
+  mislabelled?: string[];
   /** `H(id)` by id, which takes longer to compute than to read. */
   readonly points: Record<string, string>;
 }
 
 export function homeOf({ log, account }: DeviceState): Home {
   return { logKey: log.logKey, account };
+}
+
+/** `H(id)`, from the state if it is there. */
+export function pointFor(state: DeviceState, id: string): G1 {
+  state.points[id] ??= toBase64Url(pointOf(fromBase64Url(id)).toStored());
+  return G1.fromStored(fromBase64Url(state.points[id]));
 }
 
 /** The device's one file: `version ‖ salt`, then the state sealed under the passphrase. */

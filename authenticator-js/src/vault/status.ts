@@ -1,5 +1,7 @@
 import type { AccountView } from "../log/account";
+import { auditorAlerts } from "./audited-logins";
 import { countLeft, usableBatches } from "./batches";
+import { auditorsIn } from "./consent";
 import { exposureAlerts } from "./exposure";
 import { isCopied, nameOf } from "./history";
 import type { Alert, Batch, Device, Status } from "./reports";
@@ -27,11 +29,13 @@ export function statusOf(session: Session, view: AccountView): Status {
     hardwareKeys: view.hardwareKeys,
     limits: view.limits,
     deletesAt: view.deletesAt,
+    auditors: state.journal.consent ? auditorsIn(state.journal.consent) : null,
     alerts: [
       ...copyAlerts(session, devices),
       ...batchAlerts(session, batches),
       ...exposureAlerts(session),
       ...accountAlerts(session, view),
+      ...auditorAlerts(session, view),
     ],
   };
 }

@@ -6,6 +6,7 @@ import { fieldsOf, json, send } from "../log/transport";
 import { refill } from "./batches";
 import type { StoredEntry } from "./change";
 import { chunksOf } from "./chunks";
+import { auditorsIn } from "./consent";
 import { DeviceFile } from "./device-file";
 import { enter, newDevice } from "./enrolment";
 import { type Entry, MAX_PASSWORDS, type NewPassword, type PasswordEntry, requireInput, type Secret } from "./entries";
@@ -13,11 +14,12 @@ import { VaultFailure } from "./failure";
 import { LoggedIn } from "./fresh-login";
 import { audit, historyOf } from "./history";
 import { entryOf, listed, liveEntries } from "./journal";
+import { offeredConsent, optIn, optOut } from "./opt-in";
 import { type Challenge, createPasskey, type NewPasskey, signWithPasskey } from "./passkeys";
 import { addPasswords, openAllPasswords, openPassword } from "./passwords";
 import { describeLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
-import type { History, RateLimit, Status } from "./reports";
+import type { Auditors, History, RateLimit, Status } from "./reports";
 import { explained, type Session } from "./session";
 import { StateFile } from "./state";
 import { statusOf } from "./status";
@@ -202,6 +204,28 @@ export class Vault {
     const user = await this.device.logIn();
     const login = await user.login();
     await this.send("/hardware-keys", { ...(await user.newHardwareKey()), login });
+  }
+
+  /** Asks Keycloak. Null unless the realm has auditors, and keeps its trail at this vault's log. */
+  async offeredAuditors(): Promise<Auditors | null> {
+    const consent = await offeredConsent(this.device);
+    return consent ? auditorsIn(consent) : null;
+  }
+
+  /** Fresh. Takes the id of the offered auditors, once the user has seen who they are and has agreed. */
+  async allowAuditors(id: string): Promise<void> {
+    const consent = await offeredConsent(this.device);
+    if (consent?.id !== id) {
+      throw new VaultFailure("auditors", "The realm's auditors are not the ones that you were shown. Look again.");
+    }
+    const login = await (await this.device.logIn()).login();
+    await this.whenCurrent((session) => optIn(session, login, consent));
+  }
+
+  /** Fresh. What was recorded for them stays. */
+  async endAuditors(): Promise<void> {
+    const login = await (await this.device.logIn()).login();
+    await this.whenCurrent((session) => optOut(session, login));
   }
 
   async changePassphrase(passphrase: string): Promise<Vault> {

@@ -37,7 +37,9 @@ export class TestCli {
   async run(args, { env = {}, stdin = "", answers, isTTY = false } = {}) {
     let [stdout, stderr, nonce] = ["", "", ""];
     vi.stubGlobal("fetch", async (url, init) =>
-      url.startsWith("https://id.example") ? issuerAnswer(url, nonce) : this.log.fetch(url, init),
+      url.startsWith("https://id.example")
+        ? ((await this.published?.(url)) ?? issuerAnswer(url, nonce))
+        : this.log.fetch(url, init),
     );
     const unlock = vi.spyOn(Vault, "unlock");
     if (this.sessionKey) unlock.mockImplementation(async (ports) => Vault.resume(ports, this.sessionKey));

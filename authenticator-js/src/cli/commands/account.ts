@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { describeAuditors } from "../../vault/consent";
 import { Vault } from "../../vault/vault";
 import type { Context } from "../context";
 import { COMMAND, Failure } from "../failure";
@@ -45,6 +46,7 @@ async function status(context: Context): Promise<Result> {
     ["Passkeys", `${passkeys}`],
     ["Hardware keys", `${status.hardwareKeys.length}`],
     ["Rate limits", describeLimits(status.limits)],
+    ["Auditors", status.auditors ? describeAuditors(status.auditors) : "none"],
     ["Warnings", `${status.alerts.length || "none"}`],
   ]);
   return { json: { ...status, folder, passwords, passkeys }, lines };
@@ -74,7 +76,7 @@ async function cancelDeletion(context: Context): Promise<Result> {
   return { json: { deletesAt: null }, lines: ["The account stays."] };
 }
 
-async function confirm({ host, output }: Context, consequence: string, word: string): Promise<void> {
+export async function confirm({ host, output }: Context, consequence: string, word: string): Promise<void> {
   if (!host.terminal) throw new Failure("no-terminal", `${consequence} To go on, add --yes.`);
   output.note(consequence);
   const answer = await host.terminal.ask(`Type "${word}" to go on: `);

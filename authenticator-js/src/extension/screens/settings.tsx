@@ -5,6 +5,7 @@ import { formatDuration } from "../../wallet/screens/messages";
 import { postponeLock } from "../device/session";
 import { changeSettings, readSettings } from "../device/storage";
 import type { Account } from "./account";
+import { AuditorsAccess } from "./auditors";
 import { DeleteAccount, ForgetVault } from "./leaving";
 import { message } from "./messages";
 import { DialogButton, Field, NewPassphrase, newPassphraseIn, typed } from "./parts";
@@ -54,6 +55,14 @@ export function Settings(account: Account) {
         <p>{message("limits.intro")}</p>
         {checkup?.status ? (
           <Limits account={account} limits={checkup.status.limits} />
+        ) : (
+          <p class="hint">{message("app.needsLog")}</p>
+        )}
+      </section>
+      <section class="stack">
+        <h2>{message("auditors.title")}</h2>
+        {checkup?.status ? (
+          <AuditorsAccess account={account} status={checkup.status} />
         ) : (
           <p class="hint">{message("app.needsLog")}</p>
         )}

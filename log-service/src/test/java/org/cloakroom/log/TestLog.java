@@ -17,6 +17,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,7 @@ import org.cloakroom.log.api.Api;
 import org.cloakroom.log.api.Json;
 import org.cloakroom.log.api.Problem;
 import org.cloakroom.log.api.Route;
+import org.cloakroom.log.realms.Publisher;
 import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Rules;
@@ -60,6 +62,10 @@ final class TestLog {
     final InMemoryStore memory = new InMemoryStore();
     final AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z"));
     final InstantSource clock = now::get;
+
+    /** The realms whose trails an {@link #otherNode} keeps. */
+    final List<Publisher> audited = new ArrayList<>();
+
     final Rules rules;
     final Storage storage;
 
@@ -138,6 +144,10 @@ final class TestLog {
         now.updateAndGet(before -> before.plus(time));
     }
 
+    Function<Call, Reply> firstNode() {
+        return call -> answer(api, call);
+    }
+
     /** A second node on the same store, which shares no lock and no cache with the first. */
     Function<Call, Reply> otherNode() {
         return nodeOn(memory);
@@ -170,7 +180,8 @@ final class TestLog {
     private Api apiOn(Storage on) {
         IdTokens tokens =
                 new IdTokens(ISSUER, CLIENT, new ImmutableJWKSet<>(new JWKSet(ISSUER_KEY.toPublicJWK())), clock);
-        return new Api(on, rules, tokens, new Realms(on, List.of()), URI.create(ORIGIN), SimulatedDevice.RANDOM);
+        return new Api(
+                on, rules, tokens, new Realms(on, audited, Duration.ZERO), URI.create(ORIGIN), SimulatedDevice.RANDOM);
     }
 
     private static Reply answer(Api api, Call call) {

@@ -33,6 +33,7 @@ final class FakeLog {
     final Scalar secret = Scalar.random(FakeRealm.RANDOMNESS);
     final List<Stored> records = new ArrayList<>();
     final Map<Owner, List<Stored>> trails = new HashMap<>();
+    final List<String> labels = new ArrayList<>();
     final Map<Owner, String> vaultUsers = new HashMap<>();
     /** Changes what is served after it has been signed for. */
     UnaryOperator<List<Stored>> serving = UnaryOperator.identity();
@@ -81,6 +82,7 @@ final class FakeLog {
                                 .filter(one ->
                                         one.time().getEpochSecond() < Long.parseLong(query.getOrDefault("time", "0")))
                                 .count()));
+            case "labels" -> Optional.of(Map.of("labels", labels));
             case "warrants" -> Optional.of(note(body, Optional.empty()));
             case "openings" ->
                 recordsOpenings

@@ -22,11 +22,13 @@ import org.cloakroom.core.encoding.Armor;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Fingerprint;
+import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.opening.TrailDecision;
 import org.cloakroom.core.opening.TrailRequest;
 import org.cloakroom.core.opening.VerifiedRequest;
 import org.cloakroom.core.proof.Proof;
+import org.cloakroom.core.testing.TestAuditedLogin;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -38,7 +40,12 @@ class OpeningTest extends AuditorAtWork {
         realm.signOn(ada, noon.minusSeconds(61), "https://before.example");
         realm.signOn(ada, noon, "https://shop.example");
         realm.signOn(bob, noon, "https://bobs.example");
-        realm.usePassword(ada, noon.plusSeconds(1), FakeRealm.point());
+        G1 key = FakeRealm.point();
+        realm.usePassword(ada, noon.plusSeconds(1), key);
+        log.labels.add(TestAuditedLogin.label(FakeRealm.point(), "https://before.example", "", "")
+                .toBase64Url());
+        log.labels.add(TestAuditedLogin.label(key, "https://bank.example", "Savings", "ada")
+                .toBase64Url());
     }
 
     @Test
@@ -69,7 +76,12 @@ class OpeningTest extends AuditorAtWork {
         assertThat(out).doesNotContain("example");
 
         log.recordsOpenings = true;
-        assertEnds(audit("open", fileNamed("request-"), first, second), 0, "https://shop.example", "a password");
+        assertEnds(
+                audit("open", fileNamed("request-"), first, second),
+                0,
+                "https://shop.example",
+                "https://bank.example",
+                "named Savings; as ada");
         assertThat(out).doesNotContain("before.example", "bobs.example", "no longer serves");
         assertThat(key).doesNotExist();
         assertEnds(

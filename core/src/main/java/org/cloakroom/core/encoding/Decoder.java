@@ -107,6 +107,10 @@ public final class Decoder {
         return List.copyOf(elements);
     }
 
+    public boolean atEnd() {
+        return !in.hasRemaining();
+    }
+
     public void end() {
         MalformedException.unless(!in.hasRemaining(), "the message has trailing bytes");
     }

@@ -20,7 +20,11 @@ public enum Kind {
     HARDWARE_KEY_REMOVED(12),
     DELETION_ASKED(13),
     RESTORED(14),
-    DEVICE_CONFIRMED(15);
+    DEVICE_CONFIRMED(15),
+    OPTED_IN(16),
+    OPTED_OUT(17),
+    AUDITOR_ASKED(18),
+    AUDITOR_OPENED(19);
 
     private final int number;
 

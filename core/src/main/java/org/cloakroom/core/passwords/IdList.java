@@ -59,6 +59,10 @@ public final class IdList {
         return digest;
     }
 
+    public List<Bytes> ids() {
+        return List.copyOf(ids);
+    }
+
     public int size() {
         return ids.size();
     }

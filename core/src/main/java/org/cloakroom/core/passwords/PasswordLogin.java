@@ -68,6 +68,10 @@ public final class PasswordLogin {
             return new Encoder().fixed(c1.encode()).fixed(c2.encode()).finish();
         }
 
+        G1 first() {
+            return c1;
+        }
+
         G1 blindedId() {
             return c2;
         }

@@ -35,7 +35,7 @@ public final class IdTokens {
     private static final int MAX_KEYS_LENGTH = 256 * 1024;
 
     /** {@code name} is the same for every spelling of the token's signature. */
-    public record Token(Bytes account, Bytes name, long loginTime, String nonce) {}
+    public record Token(Bytes account, String subject, Bytes name, long loginTime, String nonce) {}
 
     private final String issuer;
     private final String clientId;
@@ -89,7 +89,7 @@ public final class IdTokens {
         return clientId;
     }
 
-    Token verify(String idToken) {
+    public Token verify(String idToken) {
         Code.LOGIN_NEEDED.unless(idToken.length() <= MAX_LENGTH, "The ID token is longer than 16 KiB.");
         try {
             SignedJWT jwt = SignedJWT.parse(idToken);
@@ -97,6 +97,7 @@ public final class IdTokens {
             requireIdToken(claims);
             return new Token(
                     Ids.account(issuer, claims.getSubject()),
+                    claims.getSubject(),
                     Bytes.of(jwt.getSigningInput()).sha256(),
                     recentLogin(claims),
                     Objects.requireNonNullElse(claims.getStringClaim("nonce"), ""));

@@ -28,6 +28,10 @@ public final class Signer {
         return claim.device();
     }
 
+    public String address() {
+        return address;
+    }
+
     /** By the device's clock. */
     public long time() {
         return claim.time();

@@ -19,6 +19,7 @@ public record AccountView(
         Bytes head,
         List<Limit> limits,
         Optional<Long> deletesAt,
+        Optional<Bytes> consent,
         List<DeviceView> devices,
         List<HardwareKeyView> hardwareKeys,
         List<BatchView> batches) {
@@ -39,6 +40,7 @@ public record AccountView(
                 logKey.head(account),
                 account.policy().limits(),
                 account.deletesAt(),
+                account.auditing().consent(),
                 account.devices().all().stream()
                         .map(device -> new DeviceView(device.id(), device.state(), device.addedAt()))
                         .toList(),

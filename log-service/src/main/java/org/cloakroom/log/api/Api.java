@@ -35,6 +35,10 @@ import org.cloakroom.log.auditing.Visits;
 import org.cloakroom.log.devices.Joining;
 import org.cloakroom.log.devices.Revocation;
 import org.cloakroom.log.journal.Sync;
+import org.cloakroom.log.optin.AuditedLogins;
+import org.cloakroom.log.optin.AuditedVaults;
+import org.cloakroom.log.optin.Consents;
+import org.cloakroom.log.optin.Labels;
 import org.cloakroom.log.passkeys.BatchShelf;
 import org.cloakroom.log.passkeys.NewBatch;
 import org.cloakroom.log.passkeys.Passkeys;
@@ -79,6 +83,9 @@ public final class Api {
     private final Realms realms;
     private final Visits visits;
     private final Auditors auditors;
+    private final Consents consents;
+    private final Labels labels;
+    private final AuditedVaults vaults;
 
     public Api(Storage storage, Rules rules, IdTokens tokens, Realms realms, URI publicUrl, Randomness randomness) {
         this.rules = rules;
@@ -102,11 +109,15 @@ public final class Api {
         joining = new Joining(accounts, logins, steps, logKey, rules);
         revocation = new Revocation(accounts, steps);
         sync = new Sync(steps, store, rules);
-        passwords = new Passwords(storage, steps, costly, rules, randomness);
+        consents = new Consents(steps, tokens, realms);
+        labels = new Labels(storage, costly);
+        vaults = new AuditedVaults(accounts, labels, randomness);
+        passwords =
+                new Passwords(storage, steps, costly, new AuditedLogins(storage, consents, labels), rules, randomness);
         passkeys = new Passkeys(storage, steps, costly, shelf, rules, randomness);
         audit = new Audit(store, logKey);
         visits = new Visits(storage, realms, costly, rules);
-        auditors = new Auditors(storage, realms, rules);
+        auditors = new Auditors(storage, realms, vaults, rules);
     }
 
     /** Blocks. Returns the body of the answer, or throws a {@link Refusal} or a {@link MalformedException}. */
@@ -165,6 +176,13 @@ public final class Api {
                 passwords.keepList(gate.active(request), body);
                 yield null;
             }
+            case OPT_IN -> change(request, Consents.OptIn.class, consents::optIn);
+            case OPT_OUT -> change(request, Consents.OptOut.class, consents::optOut);
+            case LABEL -> labels.add(gate.active(request), body);
+            case OWNER ->
+                vaults.ownerOf(auditor(route, request), owner(route, request).orElseThrow());
+            case OWNER_LABELS ->
+                vaults.labelsOf(auditor(route, request), owner(route, request).orElseThrow());
             case DEPOSIT -> visits.deposit(body, request.address());
             case READING -> visits.read(body, request.address());
             case REALM_RECORDS, OWNER_RECORDS ->

@@ -16,6 +16,9 @@ import org.cloakroom.log.auditing.Auditors;
 import org.cloakroom.log.devices.Joining;
 import org.cloakroom.log.devices.Revocation;
 import org.cloakroom.log.journal.Sync;
+import org.cloakroom.log.optin.AuditedVaults;
+import org.cloakroom.log.optin.Consents;
+import org.cloakroom.log.optin.Labels;
 import org.cloakroom.log.passkeys.NewBatch;
 import org.cloakroom.log.passwords.Passwords;
 import org.cloakroom.log.records.Audit;
@@ -105,6 +108,24 @@ public enum Route {
             Objections.DeletionTime.class,
             "Ask for the account's deletion"),
     RECORDS("GET /records?from&limit", Access.SIGNED, Body.NONE, Audit.Page.class, "Read records"),
+    OPT_IN(
+            "POST /auditors",
+            Access.FRESH,
+            Body.small(Consents.OptIn.class),
+            AccountView.class,
+            "Let the realm's auditors open password logins"),
+    OPT_OUT(
+            "POST /auditors/removal",
+            Access.FRESH,
+            Body.small(Consents.OptOut.class),
+            AccountView.class,
+            "End the auditors' access"),
+    LABEL(
+            "POST /passwords/labels",
+            Access.SIGNED,
+            Body.of(Bytes.class, 160),
+            Labels.Labelled.class,
+            "Keep passwords' sealed names for auditors"),
     DEPOSIT("POST /audit/deposits", Access.VISITOR, Body.VISIT, Bytes.class, "Record a sign-on, for a receipt"),
     READING("POST /audit/readings", Access.VISITOR, Body.VISIT, Audit.Page.class, "Read one's own trail"),
     REALM_RECORDS(
@@ -131,6 +152,18 @@ public enum Route {
             Body.NONE,
             Auditors.Position.class,
             "Find a time in an owner's trail"),
+    OWNER(
+            "GET /audit/realms/{realm}/owners/{owner}",
+            Access.AUDITOR,
+            Body.NONE,
+            AuditedVaults.VaultOwner.class,
+            "Find the user of a vault that has opted in"),
+    OWNER_LABELS(
+            "GET /audit/realms/{realm}/owners/{owner}/labels",
+            Access.AUDITOR,
+            Body.NONE,
+            AuditedVaults.VaultLabels.class,
+            "Read the sealed names of a vault's passwords"),
     WARRANT(
             "POST /audit/realms/{realm}/warrants",
             Access.AUDITOR,

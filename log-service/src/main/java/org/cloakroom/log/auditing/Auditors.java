@@ -17,6 +17,7 @@ import org.cloakroom.core.credential.RealmId;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.log.optin.AuditedVaults;
 import org.cloakroom.log.realms.Realm;
 import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.records.Audit;
@@ -50,14 +51,16 @@ public final class Auditors {
     private final InstantSource clock;
     private final Audit audit;
     private final Realms realms;
+    private final AuditedVaults vaults;
     private final int limit;
 
-    public Auditors(Storage storage, Realms realms, Rules rules) {
+    public Auditors(Storage storage, Realms realms, AuditedVaults vaults, Rules rules) {
         this.trails = storage.trails();
         this.logKey = storage.logKey();
         this.clock = storage.clock();
         this.audit = new Audit(storage.store(), logKey);
         this.realms = realms;
+        this.vaults = vaults;
         this.limit = rules.quotas().signOnsPerCredential();
     }
 
@@ -125,6 +128,7 @@ public final class Auditors {
             Mark mark =
                     Mark.of(record.encode().sha256(), auditor, clock.instant().getEpochSecond(), REMEMBERED);
             trails.append(warrant.pass().realm(), Entry.marked(record, mark, limit));
+            vaults.tell(warrant.pass().realm(), owner, opening);
         }
     }
 

@@ -1,5 +1,6 @@
 package org.cloakroom.log.passwords;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
@@ -9,6 +10,7 @@ import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.log.Bindings;
 import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passwords.AuditedLogin;
 import org.cloakroom.core.passwords.IdList;
 import org.cloakroom.core.passwords.PasswordLogin;
 import org.cloakroom.core.passwords.PasswordShare;
@@ -16,6 +18,7 @@ import org.cloakroom.log.access.Caller;
 import org.cloakroom.log.access.CostlyWork;
 import org.cloakroom.log.access.Login;
 import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.optin.AuditedLogins;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
@@ -34,20 +37,35 @@ public final class Passwords {
 
     public record Exported(Bytes head, Bytes evaluated) {}
 
-    private record Attempt(int epoch, PasswordLogin login) {}
+    private record Attempt(int epoch, PasswordLogin login, Optional<AuditedLogin> audited) {
+        static Attempt read(Decoder in) {
+            return new Attempt(
+                    in.count(),
+                    PasswordLogin.read(in),
+                    in.atEnd() ? Optional.empty() : Optional.of(AuditedLogin.read(in)));
+        }
+    }
 
     private final Accounts accounts;
     private final Steps steps;
     private final CostlyWork costly;
     private final IdLists lists;
+    private final AuditedLogins auditing;
     private final LogKey logKey;
     private final Rules rules;
     private final Randomness randomness;
 
-    public Passwords(Storage storage, Steps steps, CostlyWork costly, Rules rules, Randomness randomness) {
+    public Passwords(
+            Storage storage,
+            Steps steps,
+            CostlyWork costly,
+            AuditedLogins auditing,
+            Rules rules,
+            Randomness randomness) {
         this.accounts = storage.accounts();
         this.steps = steps;
         this.costly = costly;
+        this.auditing = auditing;
         this.lists = new IdLists(storage.store());
         this.logKey = storage.logKey();
         this.rules = rules;
@@ -82,18 +100,26 @@ public final class Passwords {
     }
 
     public Bytes logIn(Caller caller, Bytes message) {
-        Attempt attempt = Decoder.whole(message, in -> new Attempt(in.count(), PasswordLogin.read(in)));
-        Steps.Step step = steps.everyday(caller.signer(), Kind.PASSWORD_LOGIN, loginIn(attempt.epoch));
+        Attempt attempt = Decoder.whole(message, Attempt::read);
+        Steps.Step step = steps.everyday(
+                caller.signer(), Kind.PASSWORD_LOGIN, AuditedLogins.under(attempt.audited, loginIn(attempt.epoch)));
         step.rehearse(caller.account());
+        attempt.audited.ifPresent(auditing::admit);
         G1 archiveKey = G1.decodeAgain(caller.account().epoch().archiveKey());
         Bytes context = Bindings.passwordContext(caller.signer().account(), caller.device(), attempt.epoch);
         PasswordLogin.Proven proven = costly.run(caller.signer(), 1, step::rehearse, () -> {
                     IdList list = lists.get(caller, attempt.login.listDigest());
-                    return attempt.login.verify(list, archiveKey, context, randomness);
+                    Optional<PasswordLogin.Proven> verified =
+                            attempt.login.verify(list, archiveKey, context, randomness);
+                    if (verified.isPresent() && attempt.audited.isPresent()) {
+                        auditing.verify(caller.account(), attempt.audited.get(), list, verified.get(), context);
+                    }
+                    return verified;
                 })
                 .orElseThrow(() -> Code.INVALID_PROOF.because("The proof does not show that the record is correct."));
 
         Account committed = step.commit(proven.record());
+        attempt.audited.ifPresent(audited -> auditing.record(caller, audited));
         return Encoder.versioned()
                 .fixed(logKey.head(committed))
                 .fixed(shareOf(committed).answer(proven, randomness))
@@ -101,7 +127,8 @@ public final class Passwords {
     }
 
     public Exported export(Caller caller, Export request) {
-        Steps.Step step = steps.fresh(caller.signer(), request.login(), Kind.EXPORT, loginIn(request.epoch()));
+        Steps.Step step = steps.fresh(
+                caller.signer(), request.login(), Kind.EXPORT, AuditedLogins.unlessOptedIn(loginIn(request.epoch())));
         step.rehearse(caller.account());
         IdList list = lists.get(caller, request.listDigest());
         // Computed first, so that a busy log does not record an export that it then refuses.

@@ -24,6 +24,7 @@ public final class Account implements Document {
     private Batches batches = new Batches();
     private Journal journal = new Journal();
     private History history = new History();
+    private Auditing auditing = new Auditing();
 
     /** The two keys are those of epoch 0, which vaults pin. */
     public Account(Folder folder, Bytes passwordKey, Bytes passkeyKey, Epoch epoch, RatePolicy policy, Spent tokens) {
@@ -44,6 +45,7 @@ public final class Account implements Document {
         account.batches = Batches.read(in);
         account.journal = Journal.read(in);
         account.history = History.read(in);
+        account.auditing = Auditing.read(in);
         return account;
     }
 
@@ -60,6 +62,7 @@ public final class Account implements Document {
         batches.writeTo(out);
         journal.writeTo(out);
         history.writeTo(out);
+        auditing.writeTo(out);
         return out.finish();
     }
 
@@ -135,6 +138,10 @@ public final class Account implements Document {
         return history;
     }
 
+    public Auditing auditing() {
+        return auditing;
+    }
+
     /** The keys of its batches' shares and its devices' lists. One that drops out of this set never returns. */
     public Set<String> attachments() {
         return Stream.concat(
@@ -144,6 +151,6 @@ public final class Account implements Document {
     }
 
     public List<Sequence> sequences() {
-        return List.of(journal.changes(), history.records());
+        return List.of(journal.changes(), history.records(), auditing.labels());
     }
 }

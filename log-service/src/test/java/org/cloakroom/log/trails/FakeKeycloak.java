@@ -25,29 +25,29 @@ import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.log.realms.Publisher;
 
 /** Publishes what a test tells it to. The end-to-end tests use Keycloak itself. */
-final class FakeKeycloak implements Publisher {
-    static final RSAKey KEY = newKey();
+public final class FakeKeycloak implements Publisher {
+    public static final RSAKey KEY = newKey();
     static final RSAKey OTHER_KEY = newKey();
 
     final AtomicInteger fetches = new AtomicInteger();
-    volatile TestRealm realm;
+    public volatile TestRealm realm;
     volatile RSAKey key = KEY;
     volatile List<TestCredential> revoked = List.of();
     volatile List<RevocationList> falseLists;
     volatile Consumer<Map<String, Object>> falsify = honest -> {};
-    volatile boolean down;
+    public volatile boolean down;
     volatile boolean enabled = true;
 
     private final String issuer;
     private final InstantSource clock;
 
-    FakeKeycloak(String name, InstantSource clock) {
+    public FakeKeycloak(String name, InstantSource clock) {
         this.realm = new TestRealm(name);
         this.issuer = "https://id.example/realms/" + name;
         this.clock = clock;
     }
 
-    static String sign(Map<String, Object> claims, String type, RSAKey key) {
+    public static String sign(Map<String, Object> claims, String type, RSAKey key) {
         JWSHeader header = new JWSHeader.Builder(JWSAlgorithm.RS256)
                 .type(new JOSEObjectType(type))
                 .build();

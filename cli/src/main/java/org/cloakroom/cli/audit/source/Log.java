@@ -9,6 +9,7 @@ import org.cloakroom.core.audit.TrailRecord;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.log.Ids;
+import org.cloakroom.core.passwords.PasswordLabel;
 import org.cloakroom.core.proof.Proof;
 import org.cloakroom.core.proof.Schnorr;
 
@@ -50,6 +51,14 @@ public final class Log {
                 .map(answer -> answer.path("subject").asText())
                 .filter(subject ->
                         Owner.ofVault(Ids.account(realm.issuer(), subject)).equals(vault));
+    }
+
+    /** The sealed names of a vault's passwords, of which a deleted vault has none. */
+    public List<PasswordLabel> labelsOf(Owner vault) {
+        return connection.find(pathOf(vault) + "/labels").stream()
+                .flatMap(answer -> answer.path("labels").valueStream())
+                .map(label -> new PasswordLabel(Bytes.fromBase64Url(label.asText())))
+                .toList();
     }
 
     /** From then on the user sees that the auditor has asked. */

@@ -29,12 +29,14 @@ final class RecordEvents {
 
     private final People people;
     private final Opened opened;
+    private final PasswordNames passwords;
     private final Times times;
     private int openedCount;
 
-    RecordEvents(People people, Opened opened, Times times) {
+    RecordEvents(People people, Opened opened, PasswordNames passwords, Times times) {
         this.people = people;
         this.opened = opened;
+        this.passwords = passwords;
         this.times = times;
     }
 
@@ -116,12 +118,13 @@ final class RecordEvents {
         String id = record.device()
                 .slice(VAULT_DEVICE_START, TrailRecord.DEVICE_LENGTH)
                 .toBase64Url();
+        Optional<PasswordNames.Named> named = keyOf(record).map(key -> passwords.of(record.owner(), key));
         return new Meaning(
                 Kind.PASSWORD,
-                keyOf(record).map(key -> "a password"),
+                named.map(PasswordNames.Named::where),
                 Optional.of(new Event.Device(id, Optional.empty())),
                 Optional.empty(),
-                "");
+                named.map(PasswordNames.Named::detail).orElse(""));
     }
 
     private Meaning opening(TrailRecord.Opening opening) {

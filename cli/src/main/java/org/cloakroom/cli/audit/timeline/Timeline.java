@@ -40,7 +40,7 @@ public final class Timeline implements Closeable {
     public Timeline(Realm realm, Log log, Opened opened, Times times) {
         this.realm = realm;
         people = new People(realm, log);
-        records = new RecordEvents(people, opened, times);
+        records = new RecordEvents(people, opened, new PasswordNames(log), times);
     }
 
     /** It is closed with this. */
