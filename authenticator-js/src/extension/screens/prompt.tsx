@@ -14,6 +14,7 @@ import type { PasskeyRequest } from "../passkeys/request";
 import { message, text } from "./messages";
 import { Button, Field, typed, Username } from "./parts";
 import { Unlock } from "./unlock";
+import { useAttention } from "./use-attention";
 import { useTask } from "./use-task";
 import { keepUnlocked, useEntries, useVault } from "./use-vault";
 
@@ -82,6 +83,7 @@ function Consent({ request, answer, vault, title, otherWays }: ConsentProps) {
         : options.type === "get"
           ? "none"
           : "create";
+  const isSeen = useAttention(state);
 
   async function consent(fields: FormData) {
     const chosen = passkeys.find(({ id }) => id === typed(fields, "passkey"));
@@ -96,7 +98,7 @@ function Consent({ request, answer, vault, title, otherWays }: ConsentProps) {
       name="prompt"
       state={verification.known ? state : "loading"}
       title={title}
-      onContinue={(fields) => task.run(() => consent(fields))}
+      onContinue={(fields) => isSeen && task.run(() => consent(fields))}
     >
       {rpId !== new URL(origin).hostname && <p class="hint">{message("prompt.parent", { rpId })}</p>}
       {state === "loading" && <p class="hint">{message("app.working")}</p>}
@@ -109,7 +111,7 @@ function Consent({ request, answer, vault, title, otherWays }: ConsentProps) {
       {(state === "create" || state === "get") && verification.field}
       {task.outcome}
       {state !== "loading" && state !== "none" && (
-        <Button label={`prompt.${state}Action`} look="primary" disabled={task.busy} />
+        <Button label={`prompt.${state}Action`} look="primary" disabled={task.busy || !isSeen} />
       )}
       {otherWays}
     </Screen>

@@ -209,7 +209,13 @@ class VaultIT {
         laptop.click("prompt.browser").backAtSite();
         assertThat(laptop.text("output")).isEqualTo("Registered grace");
 
-        laptop.clickAt("#log-in").toPrompt().find("[data-state=get]");
+        laptop.clickAt("#log-in").toPrompt().find("[data-state=get] .primary:enabled");
+        assertThat(laptop.browser().run("""
+                        dispatchEvent(new Event('focus'));
+                        await Promise.resolve();
+                        return document.querySelector('.primary').disabled;"""))
+                .as("consent waits a moment when the window comes to the front")
+                .isEqualTo(true);
         laptop.click("prompt.browser").backAtSite();
         assertThat(laptop.text("output")).isEqualTo("Welcome, grace (verified)");
         assertThat(own.passkeyNames()).containsExactly("grace");
