@@ -34,23 +34,29 @@ public record VaultClient(String clientId, List<String> extensionIds) {
     public boolean register(AdminClient admin, String realmPath) {
         String clients = realmPath + "/clients";
         JsonNode known = admin.get(clients + "?clientId=" + clientId).path(0);
-        if (known.isMissingNode()) {
-            admin.post(clients, representation());
-            return true;
-        }
-        if (!known.path("attributes").has(MARK)) {
+        boolean isNew = known.isMissingNode();
+        if (!isNew && !known.path("attributes").has(MARK)) {
             throw new CommandFailure("The realm has another client named " + clientId + ". Choose a --client-id.");
         }
-        admin.put(clients + "/" + known.required("id").asText(), representation());
-        return false;
+        FreshLoginFlow flows = new FreshLoginFlow(admin, realmPath);
+        String oldFlow = known.at("/authenticationFlowBindingOverrides/browser").asText();
+        Map<String, Object> client = representation(flows.insteadOf(oldFlow));
+        if (isNew) {
+            admin.post(clients, client);
+        } else {
+            admin.put(clients + "/" + known.required("id").asText(), client);
+            flows.dropIfCopy(oldFlow);
+        }
+        return isNew;
     }
 
-    private Map<String, Object> representation() {
+    private Map<String, Object> representation(String flowId) {
         Stream<String> extensions = extensionIds.stream().map("https://%s.chromiumapp.org/callback"::formatted);
         return Map.ofEntries(
                 Map.entry("clientId", clientId),
                 Map.entry("name", "Cloakroom vault"),
                 Map.entry("publicClient", true),
+                Map.entry("authenticationFlowBindingOverrides", Map.of("browser", flowId)),
                 Map.entry("standardFlowEnabled", true),
                 Map.entry("implicitFlowEnabled", false),
                 Map.entry("directAccessGrantsEnabled", false),

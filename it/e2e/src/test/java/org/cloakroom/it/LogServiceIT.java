@@ -31,6 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cloakroom.cli.demo.Checkout;
+import org.cloakroom.cli.keycloak.AdminClient;
 import org.cloakroom.cli.realm.VaultClient;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.G1;
@@ -52,6 +53,7 @@ import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.harness.RealmCli;
 import org.cloakroom.it.harness.Stage;
+import org.cloakroom.it.harness.TestKeycloak;
 import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.log.HardwareKeyPage;
 import org.cloakroom.it.log.LogProcess;
@@ -289,6 +291,62 @@ class LogServiceIT {
     }
 
     @Test
+    void theCookiesOfALoginJustNowGiveNoToken() {
+        CodeFlow browser = new CodeFlow(realm.issuer());
+        browser.accessToken(VaultClient.DEFAULT_ID, VaultClient.LOOPBACK_REDIRECT, realm.newAccount());
+        String cookies =
+                browser.cookies().entrySet().stream().map(Object::toString).collect(Collectors.joining("; "));
+        Function<String, HttpResponse<String>> withCookies =
+                query -> Http.send(HttpRequest.newBuilder(URI.create(realm.issuer()
+                                + "/protocol/openid-connect/auth?response_type=code&scope=openid&code_challenge_method=S256"
+                                + "&code_challenge=" + "x".repeat(43) + query))
+                        .header("Cookie", cookies));
+        String vault = "&client_id=" + VaultClient.DEFAULT_ID + "&redirect_uri=" + VaultClient.LOOPBACK_REDIRECT;
+        String site = "&client_id=" + realm.registerSite("http://news.localhost")
+                + "&redirect_uri=http://news.localhost/cloakroom/oidc-callback";
+
+        assertThat(Http.location(withCookies.apply(site + "&prompt=none"))).contains("code=");
+        assertThat(Http.location(withCookies.apply(vault + "&prompt=none")))
+                .contains("error=login_required")
+                .doesNotContain("code=");
+        assertThat(withCookies.apply(vault).body()).contains("type=\"password\"");
+    }
+
+    @Test
+    void theClientsFlowFollowsTheRealmsAndNeverHasACookieStep() {
+        AdminClient admin = TestKeycloak.running().admin();
+        String path = "/" + realm.name();
+        String flows = path + "/authentication/flows";
+        VaultClient client = new VaultClient("third-log", List.of());
+        client.register(admin, path);
+        admin.post(flows + "/browser/copy", Map.of("newName", "with codes"));
+        admin.post(flows + "/with%20codes%20forms/executions/execution", Map.of("provider", "auth-otp-form"));
+        admin.put(path, Map.of("browserFlow", "with codes"));
+        int count = admin.get(flows).size();
+        try {
+            client.register(admin, path);
+        } finally {
+            admin.put(path, Map.of("browserFlow", "browser"));
+        }
+        JsonNode made = admin.get(path + "/clients?clientId=third-log").required(0);
+        String copy = admin.get(flows + "/"
+                        + made.at("/authenticationFlowBindingOverrides/browser").asText())
+                .required("alias")
+                .asText();
+        List<String> steps = admin.get(flows + "/with%20codes/executions").findValuesAsText("providerId");
+
+        assertThat(steps.remove("auth-cookie")).isTrue();
+        assertThat(admin.get(flows + "/" + copy + "/executions").findValuesAsText("providerId"))
+                .isEqualTo(steps);
+        assertThat(admin.get(flows)).hasSize(count);
+
+        String withCookie = admin.post(flows + "/browser/copy", Map.of("newName", "own"));
+        made.withObjectProperty("authenticationFlowBindingOverrides").put("browser", withCookie);
+        admin.put(path + "/clients/" + made.required("id").asText(), made);
+        assertThatThrownBy(() -> client.register(admin, path)).hasMessageContaining("Remove its Cookie step");
+    }
+
+    @Test
     void theCommandMakesAClientThatReturnsOnlyToVaults() {
         RealmCli cli = new RealmCli(realm);
         String extension = "a".repeat(32);
@@ -337,6 +395,11 @@ class LogServiceIT {
 
         assertThat(page.failure("create", key, page.returnUrl())).contains("has this key already");
         assertThat(page.failure("get", key, "https://shop.example/")).contains("not from a vault");
+        assertThat(List.of(
+                        "https://" + "a".repeat(32) + ".chromiumapp.org/callback",
+                        "https://" + VaultClient.EXTENSION_ID + ".chromiumapp.org.shop.example/",
+                        "http://127.0.0.1.shop.example/"))
+                .allSatisfy(back -> assertThat(page.failure("get", key, back)).contains("not from a vault"));
     }
 
     @Test
@@ -375,7 +438,9 @@ class LogServiceIT {
         Path backups = folder.resolve("backups");
         try (LogProcess own = new LogProcess(realm, folder.resolve("before"), "cloakroom.log.objection-period=1s")) {
             own.set("cloakroom.log.backup.folder=" + backups).withTls().start();
-            TestDevice device = TestDevice.enrolled(own, 2);
+            Account user = realm.newAccount();
+            TestDevice device = new TestDevice(own, user);
+            device.enrol(2);
             G1 value = device.addPasswords(1).get(0);
             device.usePasskey(BANK);
             assertThatThrownBy(() -> Http.get("http://localhost:" + own.port() + "/v1/log"))
@@ -408,6 +473,8 @@ class LogServiceIT {
             long usableAt = device.view().at("/batches/0/usableAt").asLong();
             await().until(() -> Instant.now().getEpochSecond() >= usableAt);
             device.usePasskey(BANK);
+
+            assertThat(own.kill().run("delete", user.id()).output()).contains("will be deleted at");
         }
     }
 

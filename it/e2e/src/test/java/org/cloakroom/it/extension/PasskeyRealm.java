@@ -44,20 +44,23 @@ public final class PasskeyRealm {
 
     /** Makes another client of the realm take nothing but a passkey while {@code work} runs. */
     public void requirePasskey(String clientId, Runnable work) {
-        bind(clientId, flowId);
+        String before = bind(clientId, flowId);
         try {
             work.run();
         } finally {
-            bind(clientId, "");
+            bind(clientId, before);
         }
     }
 
-    private void bind(String clientId, String flow) {
+    /** Returns the flow that was bound. */
+    private String bind(String clientId, String flow) {
         AdminClient admin = TestKeycloak.running().admin();
         String clients = "/" + realm.name() + "/clients";
         JsonNode client = admin.get(clients + "?clientId=" + clientId).required(0);
+        String before = client.at("/authenticationFlowBindingOverrides/browser").asText();
         client.withObjectProperty("authenticationFlowBindingOverrides").put("browser", flow);
         admin.put(clients + "/" + client.required("id").asText(), client);
+        return before;
     }
 
     private String authorizationUrl(String client) {
