@@ -69,6 +69,14 @@ test("a receipt for another record or another time is not passed on", async () =
   expect(() => deposit.finish(flipBit(fromBase64Url(vector.answer), 8))).toThrow(Malformed);
 });
 
+test("a receipt that the log has dated as it likes is not passed on", async () => {
+  const vector = signOns[0];
+  const request = decodeRequest(fromBase64Url(vector.request));
+  const deposit = await startDeposit(withoutAuditors, { ...request, time: now - 601 }, seededRandom(vector.seed));
+
+  expect(() => deposit.finish(fromBase64Url(vector.answer))).toThrow("another time");
+});
+
 test("a site can demand only the terms that the realm has signed", () => {
   const { audit } = decodeRequest(fromBase64Url(signOns[1].request));
 

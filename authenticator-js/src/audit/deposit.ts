@@ -17,6 +17,8 @@ import { termsDigest } from "./terms";
 import { archiveBase, type Visitor, visit, visitorOf } from "./visit";
 
 const DEPOSIT = 1;
+/** The log takes a time within five minutes of its own, and its records' times never go back. */
+const MOST_DELAY_SECONDS = 600;
 const KEY = "audit.k";
 const USER_RANDOMNESS = "audit.r";
 const KEY_BLINDING = "audit.rho";
@@ -78,6 +80,7 @@ export async function startDeposit(
         if (!isSignedBy(G1.decode(visitor.terms.logKey), "cloakroom/v1/audit/receipt", signed, signature)) {
           throw new Malformed("The receipt is not signed by the log's key");
         }
+        if (Math.abs(recorded - time) > MOST_DELAY_SECONDS) throw new Malformed("The receipt has another time");
         const terms = [
           { base: tagBase(), witness: messageWitness(MESSAGE.holder) },
           { base: G1.generator, witness: TAG_BLINDING },
@@ -107,7 +110,7 @@ function forAuditors({ credential, terms, tag, time }: Visitor, key: G1, random:
   const first = relationOf([{ base: G1.generator, witness: AUDITORS_RANDOMNESS }], new Map([secret]));
   const second = masked(key, G1.decode(terms.auditors.key), ...secret);
   const { realm } = credential.facts.schema;
-  const labelled = [realm, tag.target.encode(), new Writer().u64(time).bytes(), second.target.encode()];
+  const labelled = [realm, terms.logKey, tag.target.encode(), new Writer().u64(time).bytes(), second.target.encode()];
   const label = sign(secret[1], first.target, "cloakroom/v1/audit/label", labelled, random);
   return {
     bytes: new Writer().elements(first.target, second.target).raw(label).bytes(),

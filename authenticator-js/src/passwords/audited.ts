@@ -22,6 +22,7 @@ export interface AuditedLoginInput {
   readonly labelSecret: Scalar;
   readonly consent: Bytes;
   readonly realm: Bytes;
+  readonly logKey: Bytes;
   readonly auditorsKey: G1;
   readonly account: Bytes;
   readonly time: number;
@@ -44,7 +45,7 @@ export function proveAudited(input: AuditedLoginInput, random: Random): Bytes {
 
   const time = new Writer().u64(input.time).bytes();
   const owner = new Writer().raw(VAULT_PREFIX).raw(input.account).bytes();
-  const labelled = [input.realm, owner, time, second.target.encode()];
+  const labelled = [input.realm, input.logKey, owner, time, second.target.encode()];
   const signature = sign(e, first.target, "cloakroom/v1/audit/label", labelled, random);
   const sealed = new Writer().raw(time).elements(first.target, second.target).raw(signature).bytes();
   const statement = { label: "cloakroom/v1/audit/password", context: [input.context, sealed], relations };

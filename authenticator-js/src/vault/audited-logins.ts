@@ -9,6 +9,7 @@ import type { RecordOpening } from "../passwords/login";
 import type { StoredPassword } from "./change";
 import { chunksOf } from "./chunks";
 import { MAX_PASSWORDS } from "./entries";
+import { VaultFailure } from "./failure";
 import { entryOf, liveEntries, siteOf } from "./journal";
 import { keysOf } from "./keyring";
 import type { Alert } from "./reports";
@@ -19,6 +20,7 @@ import { refresh } from "./sync";
 const UPLOAD_LABELS = 256;
 /** One to learn of another device's consent, one to send missing labels, and the last. */
 const ATTEMPTS = 3;
+const DISAGREEMENT = "The log and this vault disagree on the auditors' access. Allow it again, or end it.";
 
 /** Empty unless the journal holds the user's consent. */
 export function forAuditors({ state, ports, now }: Session, record: RecordOpening, context: Bytes): Bytes {
@@ -30,6 +32,7 @@ export function forAuditors({ state, ports, now }: Session, record: RecordOpenin
     labelSecret: keysOf(state.keyring, 0).labelSecret,
     consent: fromBase64Url(consent.id),
     realm: fromBase64Url(consent.realm),
+    logKey: fromBase64Url(state.log.logKey),
     auditorsKey: G1.decode(fromBase64Url(consent.key)),
     account: fromBase64Url(state.account),
     time: now,
@@ -81,12 +84,16 @@ export async function labelNew(session: Session, added: readonly StoredPassword[
   }
 }
 
+/** A thief can withdraw the consent in the journal alone, to be the first to name a password that is added meanwhile. */
+export function requireLabelling({ state }: Session, view: AccountView): void {
+  if (view.consent !== null && !state.journal.consent) throw new VaultFailure("auditors", DISAGREEMENT);
+}
+
 export function auditorAlerts({ state }: Session, view: AccountView): Alert[] {
   const { journal, mislabelled = [] } = state;
   const alerts: Alert[] = [];
   if (view.consent !== (journal.consent?.id ?? null)) {
-    const message = "The log and this vault disagree on the auditors' access. Allow it again, or end it.";
-    alerts.push({ kind: "auditors", message });
+    alerts.push({ kind: "auditors", message: DISAGREEMENT });
   }
   const sites = mislabelled.flatMap((id) => (journal.removed[id] ? [] : (entryOf(journal, id) ?? []))).map(siteOf);
   if (journal.consent && sites.length > 0) {

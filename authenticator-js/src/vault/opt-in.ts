@@ -9,6 +9,7 @@ import { type Consent, consentTo } from "./consent";
 import type { DeviceFile } from "./device-file";
 import { VaultFailure } from "./failure";
 import type { Login } from "./fresh-login";
+import { lengthOf } from "./journal";
 import { keysOf } from "./keyring";
 import type { Session } from "./session";
 import { commit } from "./sync";
@@ -38,12 +39,20 @@ export async function offeredConsent({ ports, file }: DeviceFile): Promise<Conse
   }
 }
 
+/** For a revocation, which must not fail because the realm's metadata does. */
+export async function offeredConsentId(device: DeviceFile): Promise<string | undefined> {
+  return (await offeredConsent(device).catch(() => undefined))?.id;
+}
+
 export async function optIn(session: Session, login: Login, consent: Consent): Promise<void> {
   const labelKey = G1.generator.powBlinded(keysOf(session.state.keyring, 0).labelSecret).encode();
   await session.step(json("/auditors", { login, consent: consent.id, labelKey }));
   // At once, because from now on a thief can name whatever has no label yet.
   await labelAll(session);
+  const known = lengthOf(session.state.journal);
   await commit(session, { optIn: consent });
+  // Another device got in first, perhaps with a password that has no label.
+  if (lengthOf(session.state.journal) > known + 1) await labelAll(session);
 }
 
 export async function optOut(session: Session, login: Login): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Bytes, fromBase64Url, toBase64Url } from "../encoding/bytes";
+import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
 import { JsonFields } from "../encoding/json";
 import { at } from "../encoding/lists";
 import { Reader } from "../encoding/reader";
@@ -15,7 +15,7 @@ import { chunksOf } from "./chunks";
 import { flawOf, MAX_PASSWORDS, type NewPassword, originOf, requireInput, type Secret } from "./entries";
 import { VaultFailure } from "./failure";
 import type { Login } from "./fresh-login";
-import { liveEntries } from "./journal";
+import { entryOf, liveEntries } from "./journal";
 import { epochOf, keysOf, laterKeys } from "./keyring";
 import { derive, padded, seal, unseal } from "./sealing";
 import type { Session } from "./session";
@@ -39,6 +39,10 @@ export async function addPasswords(
   const stored: StoredPassword[] = [];
   for (const chunk of chunksOf(items, CHUNK_BYTES, CHUNK_ITEMS)) {
     const drawn = await untilCurrent(session, () => drawIds(session, chunk.length));
+    // Before a label leaves: an auditor may hold the key of an old id's.
+    if (drawn.some(({ id }) => entryOf(session.state.journal, id))) {
+      throw new Malformed("The log gave an id that another password has");
+    }
     const add = await Promise.all(chunk.map((item, index) => sealPassword(session, item, at(drawn, index))));
     await labelNew(session, add);
     await commit(session, { add, ...(replaced && { remove: [replaced] }) });

@@ -8,6 +8,14 @@ import type { Session } from "./session";
 import { homeOf } from "./state";
 import { latestHead } from "./trail";
 
+interface NewEpoch {
+  readonly login: Login;
+  keeps(device: string): boolean;
+  readonly recovery: Recovery;
+  /** The id of a consent to the realm's real auditors, if it has any. */
+  readonly offered: string | undefined;
+}
+
 /**
  * Starts an epoch whose secret only the devices that `keeps` accepts will learn. The log shifts its shares by amounts that come
  * from that secret, so what the others hold no longer fits them.
@@ -15,7 +23,7 @@ import { latestHead } from "./trail";
 export async function startEpoch(
   session: Session,
   view: AccountView,
-  { login, keeps, recovery }: { login: Login; keeps(device: string): boolean; recovery: Recovery },
+  { login, keeps, recovery, offered }: NewEpoch,
 ): Promise<void> {
   const { state, ports } = session;
   const keyring = { secrets: [...state.keyring.secrets, toBase64Url(ports.random(SECRET_SIZE))], recovery };
@@ -32,9 +40,12 @@ export async function startEpoch(
   const { passwordShift, passkeyShift } = keysOf(keyring);
   const kept = keep.map(({ device }) => device);
   const revoked = view.devices.map(({ id }) => id).filter((id) => !kept.includes(id));
+  const { consent } = state.journal;
   // Other devices must not depend on the log to hear who is out, or their next revocation would let them in again.
   const opening = {
     revoked,
+    // A thief may have written a consent to a key of their own, which would go on opening logins for them.
+    ...(consent && consent.id !== offered && { optOut: true }),
     seen: latestHead(state.trail),
     devices: state.journal.devices[session.deviceId] ? [] : [own],
   };

@@ -7,6 +7,7 @@ import { requireInput } from "./entries";
 import { isCopied } from "./history";
 import { deviceId } from "./identity";
 import { extendsKeyring, recoveryOf } from "./keyring";
+import { offeredConsentId } from "./opt-in";
 import { giveIn, keyringAt, putBack } from "./restore";
 import { startEpoch } from "./revocation";
 import { explained } from "./session";
@@ -32,11 +33,12 @@ export async function revoke(device: DeviceFile, id: string, replaceRecoveryKey:
 export async function renewKeys(device: DeviceFile, replaceRecoveryKey: boolean, revoked?: string): Promise<void> {
   const replacement = replaceRecoveryKey ? await recoveryOf(await newRecoveryKey(device.ports)) : undefined;
   const login = await (await device.logIn()).login();
+  const offered = await offeredConsentId(device);
   await device.run((session) =>
     untilCurrent(session, async () => {
       const view = await settle(session);
       const recovery = replacement ?? session.state.keyring.recovery;
-      await startEpoch(session, view, { login, keeps: (other) => other !== revoked, recovery });
+      await startEpoch(session, view, { login, keeps: (other) => other !== revoked, recovery, offered });
     }),
   );
 }
@@ -101,13 +103,14 @@ export async function acceptRestore(device: DeviceFile): Promise<void> {
 
 async function revokeAgain(device: DeviceFile): Promise<void> {
   const login = await (await device.logIn()).login();
+  const offered = await offeredConsentId(device);
   await device.run((session) =>
     untilCurrent(session, async () => {
       const { state } = session;
       const view = await settle(session);
       // The revoked device could have written the journal that came back, so only devices from before count.
       const keeps = (id: string) => id === session.deviceId || state.unsaved?.journal.devices[id] !== undefined;
-      await startEpoch(session, view, { login, keeps, recovery: state.keyring.recovery });
+      await startEpoch(session, view, { login, keeps, recovery: state.keyring.recovery, offered });
       if (state.unsaved) state.unsaved.mustRevoke = false;
     }),
   );

@@ -3,6 +3,7 @@ import { at } from "../encoding/lists";
 import { type AccountView, readTime } from "../log/account";
 import { ID_SIZE } from "../log/record";
 import { fieldsOf, json, send } from "../log/transport";
+import { requireLabelling } from "./audited-logins";
 import { refill } from "./batches";
 import type { StoredEntry } from "./change";
 import { chunksOf } from "./chunks";
@@ -93,14 +94,16 @@ export class Vault {
 
   /** Checks all items first. A failure after that can leave the first of them stored. */
   addPasswords(items: readonly NewPassword[], progress?: (done: number) => void): Promise<PasswordEntry[]> {
-    return this.whenCurrent(async (session) =>
-      (await addPasswords(session, items, { progress })).map((entry) => listed(session.state.journal, entry)),
-    );
+    return this.whenCurrent(async (session, view) => {
+      requireLabelling(session, view);
+      return (await addPasswords(session, items, { progress })).map((entry) => listed(session.state.journal, entry));
+    });
   }
 
   /** Takes a new id. The old entry counts as removed. */
   changePassword(id: string, item: NewPassword): Promise<PasswordEntry> {
-    return this.whenCurrent(async (session) => {
+    return this.whenCurrent(async (session, view) => {
+      requireLabelling(session, view);
       const stored = await addPasswords(session, [item], { replaced: find(session, id, "password").id });
       return listed(session.state.journal, at(stored, 0));
     });

@@ -12,7 +12,6 @@ const LOG_FAULTS = [
   "logUnknownRealm",
   "logPass",
   "logRevoked",
-  "logTooLong",
 ] as const;
 
 type LogFault = (typeof LOG_FAULTS)[number];

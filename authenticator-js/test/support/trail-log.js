@@ -113,8 +113,12 @@ export class FakeTrailLog {
   }
 
   head() {
-    const leaves = this.records.map(({ time, content }) => sha256(Uint8Array.of(0), u64(time), sha256(content)));
-    const fields = [u64(leaves.length), rootOf(leaves), u64(this.records.at(-1)?.time ?? 0)];
+    const leafOf = ({ time, content }) => sha256(Uint8Array.of(0), u64(time), sha256(content));
+    const fields = [
+      u64(this.records.length),
+      this.root ?? rootOf(this.records.map(leafOf)),
+      u64(this.records.at(-1)?.time ?? 0),
+    ];
     const tree = digest("cloakroom/v1/audit/trail", this.realm, this.headOwner ?? this.owner);
     const signature = this.sign(this.headSecret, "cloakroom/v1/log/head", [tree, ...fields]);
     return [...fields, signature].reduce((writer, field) => writer.raw(field), new Writer()).bytes();

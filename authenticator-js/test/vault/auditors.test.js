@@ -11,6 +11,7 @@ import { proveAudited, sealLabel } from "../../src/passwords/audited";
 import { pointOf } from "../../src/passwords/ids";
 import { readConsent } from "../../src/vault/consent";
 import { keysOf } from "../../src/vault/keyring";
+import { commit } from "../../src/vault/sync";
 import { AuditedRealm } from "../support/audited-vault";
 import { TestCli } from "../support/cli";
 import { seededRandom } from "../support/fixtures";
@@ -29,6 +30,7 @@ describe("the messages for auditors", () => {
       labelSecret: w,
       consent: fromBase64Url(readConsent(new JsonFields({ ...vector.auditors, realm: vector.realm })).id),
       realm: bytes("realm"),
+      logKey: bytes("logKey"),
       auditorsKey: G1.decode(fromBase64Url(vector.auditors.key)),
       account: bytes("account"),
       time: Date.parse(vector.at) / 1000,
@@ -78,7 +80,7 @@ describe("a vault and its realm's auditors", () => {
   it("gives a log that claims an opt-in neither a label nor a ciphertext", async () => {
     log.data.consent = (await laptop.vault.offeredAuditors()).id;
     await failsWith(laptop.vault.getPassword(bank.id), "auditors");
-    await laptop.vault.addPasswords([item("new.example")]);
+    await failsWith(laptop.vault.addPasswords([item("new.example")]), "auditors");
     log.routes["POST /passwords/login"] = () => log.refuse("unlabelled");
     await failsWith(laptop.vault.getPassword(bank.id), "refused");
     expect(realm.offered).toEqual([]);
@@ -122,6 +124,24 @@ describe("a vault and its realm's auditors", () => {
     expect((await laptop.vault.sync()).alerts[0].message).toContain("false names for https://bank.example");
     await laptop.vault.changePassword(bank.id, item("bank.example"));
     expect(await alerts(laptop)).toEqual([]);
+  });
+
+  it("adds no password while a thief has withdrawn the consent in the journal alone", async () => {
+    await allow();
+    await phone.run((session) => commit(session, { optOut: true }));
+    await failsWith(laptop.vault.addPasswords([item("new.example")]), "auditors");
+    await failsWith(laptop.vault.changePassword(bank.id, item("bank.example")), "auditors");
+  });
+
+  it("drops, with the thief, auditors that the thief and the log have swapped in", async () => {
+    await allow();
+    await phone.vault.sync();
+    await phone.run((session) => {
+      const optIn = { ...session.state.journal.consent, key: toBase64Url(G1.generator.encode()) };
+      return commit(session, { optIn });
+    });
+    await laptop.vault.revoke(await phone.id());
+    expect(await laptop.run(async ({ state }) => state.journal.consent)).toBeUndefined();
   });
 
   it("is not opted in again by a restore", async () => {

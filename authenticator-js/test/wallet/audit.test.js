@@ -5,7 +5,7 @@ import { Scalar } from "../../src/groups/scalar";
 import { FakeBrowser, inTurn, never, STOP } from "../support/browser";
 import { NOW, predicate, VALUES } from "../support/fixtures";
 import { TestIssuer } from "../support/issuer";
-import { DAY, FakeKeycloak } from "../support/keycloak";
+import { FakeKeycloak } from "../support/keycloak";
 import { FakeService, MUSIC } from "../support/service";
 import { AUDITORS, FakeTrailLog, problem } from "../support/trail-log";
 
@@ -111,7 +111,7 @@ test.for([
   ["logAnswer", () => Object.assign(log, { receiptSecret: Scalar.of(6) })],
   ["logAnswer", () => Object.assign(log, { headSecret: Scalar.of(6) })],
   ["logAnswer", () => Object.assign(log, { headOwner: new Uint8Array(48) })],
-  ["logClock", () => Object.assign(log, { clockError: DAY + 1 })],
+  ["logClock", () => Object.assign(log, { clockError: 901 })],
 ])("%s (%#) fails closed after one request, and the user can try again", async ([cause, fault]) => {
   const healthy = { ...log };
   fault();
@@ -143,13 +143,13 @@ test.for([
 });
 
 test("the wallet follows the log's clock, and remembers the difference", async () => {
-  log.clockError = -DAY;
+  log.clockError = -900;
   expect([typeof (await signOn()).subject, log.calls.length]).toEqual(["string", 2]);
   expect([typeof (await signOn()).subject, log.calls.length]).toEqual(["string", 3]);
 });
 
 test("a log that keeps refusing the time gets no third request", async () => {
-  log.before = () => problem("clock", 401, { time: NOW + 1000 });
+  log.before = () => problem("clock", 401, { time: NOW + 800 });
 
   expect([(await signOn()).views.error.cause, log.calls.length]).toEqual(["logClock", 2]);
 });

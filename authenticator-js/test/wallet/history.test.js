@@ -359,3 +359,22 @@ test("addresses are written as people know them", () => {
 
   expect([formatAddress(address), formatAddress(new Uint8Array(16))]).toEqual(["2001:db8::1", undefined]);
 });
+
+test("a trail that a thief has flooded still shows its latest records, and is not taken as checked", async () => {
+  await signOn("shop");
+  const [own, skipped] = [log.records[0], 195_000];
+  const expired = { time: own.time, content: own.content, removed: true };
+  log.records = [...new Array(skipped + 9999).fill(expired), own];
+  log.root = new Uint8Array(32);
+  const view = await history("reviewed");
+
+  expect([view.skipped, view.entries[0].index, rows(view)]).toEqual([
+    skipped,
+    skipped + 9999,
+    [["https://shop.example", "here"]],
+  ]);
+  expect((await account()).trail.reviewed).toBe(0);
+
+  Object.assign(log, { records: [own], root: undefined });
+  expect(await faults()).toEqual({ ...SOUND, contradicted: 1 });
+});

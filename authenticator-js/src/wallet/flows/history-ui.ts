@@ -17,6 +17,8 @@ export interface HistoryView {
   readonly entries: readonly Entry[];
   /** How many records the log has no content for. */
   readonly removed: number;
+  /** How many earlier records were too many to read. */
+  readonly skipped: number;
   /** Entries with a lower index have been marked as checked. */
   readonly reviewed: number;
   readonly head: Head;

@@ -13,7 +13,7 @@ import type { Environment } from "./environment";
 import type { HistoryAnswer, Opening } from "./history-ui";
 import { Live, meanwhile } from "./live";
 import { LogVisit } from "./log-visit";
-import { readTrail } from "./trail-reading";
+import { readTrail, withOversized } from "./trail-reading";
 
 /** Few enough to open between two frames or so. */
 const BATCH = 20;
@@ -42,25 +42,36 @@ async function readAndShow(env: Environment, account: ReadyAccount): Promise<His
   const log = new LogVisit(env, account.id, credential);
   const before = await log.memory();
   const reading = await readTrail(env, log);
-  const { head, records } = reading;
+  const { head, records, skipped } = reading;
   let verdict = judge(reading, before);
   const settle = () => log.remember((memory) => settled(memory, before, reading, verdict));
 
   const deviceBase = deviceAnchorBase({ realm: schema.realm, id: at(credential.messages, MESSAGE.holder) }).encode();
   // With the marks as they are now, which include those of another tab's sign-on during the reading.
-  const entries = entriesOf(records, await log.memory(), { device: log.device, deviceBase });
-  if (isSound(verdict)) await settle();
+  const entries = entriesOf(records, await log.memory(), { device: log.device, deviceBase }, skipped);
+  // A head too large to check is kept too, so that a log which only claims that size is caught when it goes back.
+  if (skipped > 0) await log.remember((memory) => withOversized(memory, head));
+  else if (isSound(verdict)) await settle();
   const { opening, openMore } = await startOpening(env, account, entries);
 
   for (let reviewed = isRewrite(verdict) || verdict.unsigned ? 0 : before.reviewed; ; ) {
-    const view = { account, entries, removed: records.length - entries.length, reviewed, head, verdict, opening };
+    const view = {
+      account,
+      entries,
+      removed: records.length - entries.length,
+      skipped,
+      reviewed,
+      head,
+      verdict,
+      opening,
+    };
     const answer = await meanwhile(env.ui.history(view), () => env.sleep(0).then(openMore));
     if (answer === "accept") {
       if (!isRewrite(verdict)) continue;
       await settle();
       verdict = { ...verdict, contradicted: [], missing: [] };
     } else if (answer === "reviewed") {
-      if (!isSound(verdict)) continue;
+      if (!isSound(verdict) || skipped > 0) continue;
       reviewed = head.size;
       await log.remember((memory) => ({ ...memory, reviewed: head.size }));
     } else return answer;

@@ -8,7 +8,8 @@ import type { LogRoute } from "../provider/log-api";
 import { memoryFor, type TrailMemory } from "../storage/trail-memory";
 import type { Environment } from "./environment";
 
-const MOST_SKEW_SECONDS = 86_400;
+/** The time decides which approvals open a record, so the log must not have much say in it. */
+const MOST_SKEW_SECONDS = 900;
 
 /** One account's dealings with the log that its credential's terms name. The wallet knows of no other. */
 export class LogVisit {

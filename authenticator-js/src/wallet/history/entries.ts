@@ -29,7 +29,7 @@ export interface Self {
 }
 
 /** The records that still have content, the latest first. */
-export function entriesOf(records: readonly TrailRecord[], memory: TrailMemory, self: Self): Entry[] {
+export function entriesOf(records: readonly TrailRecord[], memory: TrailMemory, self: Self, firstIndex = 0): Entry[] {
   const marks = new Set(memory.marks.map(({ id }) => id));
   const ownIds = new Set([self.device, ...memory.devices]);
 
@@ -42,7 +42,8 @@ export function entriesOf(records: readonly TrailRecord[], memory: TrailMemory, 
   }
 
   return records
-    .flatMap(({ time, content }, index): Entry[] => {
+    .flatMap(({ time, content }, position): Entry[] => {
+      const index = firstIndex + position;
       if (content.kind === "signOn") return [{ ...content, index, time, maker: makerOf(content, time) }];
       if ("auditor" in content) return [{ ...content, index, time }];
       return content.kind === "removed" ? [] : [{ kind: "unreadable", index, time }];

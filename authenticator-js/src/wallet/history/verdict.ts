@@ -10,6 +10,8 @@ const KEPT_SECONDS = 30 * 86_400;
 export interface Reading {
   readonly head: Head;
   readonly records: readonly TrailRecord[];
+  /** How many earlier records were not read. With any, nothing can be checked against the head. */
+  readonly skipped: number;
   readonly time: number;
 }
 
@@ -28,6 +30,7 @@ export interface Verdict {
 /** `memory` must be from before the reading, since another tab may sign on meanwhile. */
 export function judge(reading: Reading, memory: TrailMemory): Verdict {
   const { head, records } = reading;
+  if (reading.skipped > 0) return { unsigned: false, contradicted: [], missing: [], withheld: 0 };
   const roots = rootsAt(records, [head, ...memory.heads]);
   const holds = ({ size, root }: Head) => size === 0 || roots.get(size) === root;
   const contradicted = memory.heads.filter((remembered) => !holds(remembered));

@@ -84,7 +84,7 @@ export function Findings(props: Props & { fresh: readonly Entry[]; usedHere: Rea
           </div>
         </>
       )}
-      {isSound(view.verdict) && (
+      {isSound(view.verdict) && view.skipped === 0 && (
         <button type="button" class="link" onClick={() => answer("reviewed")}>
           {message("history.reviewed")}
         </button>

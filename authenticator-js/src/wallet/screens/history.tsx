@@ -51,7 +51,7 @@ function Filter({
 }
 
 export function History({ view, answer }: Question<HistoryView, HistoryAnswer>) {
-  const { account, entries, removed, verdict } = view;
+  const { account, entries, removed, skipped, verdict } = view;
   const { left, usedHere } = useLive(view.opening);
   const [onlyFlagged, setOnlyFlagged] = useState(false);
   const [onlyUnusual, setOnlyUnusual] = useState(false);
@@ -67,6 +67,7 @@ export function History({ view, answer }: Question<HistoryView, HistoryAnswer>) 
         {message("history.back")}
       </button>
       <LogFaults view={view} answer={answer} />
+      {skipped > 0 && <p class="notice danger">{message("history.tooLong", { count: formatCount(skipped) })}</p>}
       <Findings view={view} fresh={fresh} usedHere={usedHere} answer={answer} />
       <p class="hint">
         {message(entries.length > 0 ? "history.body" : "history.none", { account: account.name })}{" "}
@@ -88,7 +89,7 @@ export function History({ view, answer }: Question<HistoryView, HistoryAnswer>) 
           {message("history.more", { count: formatCount(listed.length - limit) })}
         </button>
       )}
-      {isSound(verdict) && (
+      {isSound(verdict) && skipped === 0 && (
         <p class="hint" data-sound>
           {message("history.sound")} {removed > 0 && message("history.removed", { count: formatCount(removed) })}
         </p>

@@ -286,6 +286,7 @@ class OptInTest {
     private Reply send(TestPasswordLogin login, Consumer<TestAuditedLogin> cheat) {
         TestAuditedLogin audited = new TestAuditedLogin(
                 login, laptop.passwordContext(), w, idOf(keycloak), auditors, laptop.account, log.now.get(), RANDOM);
+        audited.logKey = laptop.logKey.encode();
         cheat.accept(audited);
         return laptop.send(laptop.passwordCall(
                 new Encoder().fixed(login.request()).fixed(audited.encode()).finish()));

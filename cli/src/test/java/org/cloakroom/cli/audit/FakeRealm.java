@@ -152,7 +152,10 @@ final class FakeRealm implements AutoCloseable {
     }
 
     void signOn(User user, Instant at, String site) {
-        G1 key = point();
+        signOn(user, at, site, point());
+    }
+
+    void signOn(User user, Instant at, String site, G1 key) {
         add(user, at, SealedSite.of(key, site, RANDOMNESS.bytes(32)), Optional.of(sealed(user.tag(), at, key)));
     }
 
@@ -164,7 +167,13 @@ final class FakeRealm implements AutoCloseable {
     Bytes sealed(Owner owner, Instant at, G1 key) {
         Scalar e = Scalar.random(RANDOMNESS);
         return ForAuditors.labelled(
-                        id(), owner, at, e, key.plus(board.committee().key().times(e)), RANDOMNESS)
+                        id(),
+                        G1.GENERATOR.times(log.secret).encode(),
+                        owner,
+                        at,
+                        e,
+                        key.plus(board.committee().key().times(e)),
+                        RANDOMNESS)
                 .encode();
     }
 

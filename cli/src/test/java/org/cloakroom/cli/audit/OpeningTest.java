@@ -38,7 +38,8 @@ class OpeningTest extends AuditorAtWork {
     @BeforeEach
     void signOn() {
         realm.signOn(ada, noon.minusSeconds(61), "https://before.example");
-        realm.signOn(ada, noon, "https://shop.example");
+        // A thief may choose k = 0, and must not get a record that does not open.
+        realm.signOn(ada, noon, "https://shop.example", G1.IDENTITY);
         realm.signOn(bob, noon, "https://bobs.example");
         G1 key = FakeRealm.point();
         realm.usePassword(ada, noon.plusSeconds(1), key);

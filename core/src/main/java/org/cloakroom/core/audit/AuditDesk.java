@@ -119,8 +119,9 @@ public final class AuditDesk {
 
     private Visit deposit(Visitor visitor, Decoder in, Instant now) {
         Deposit deposit = Deposit.read(in, visitor, auditorsKey.isPresent());
+        Bytes logKey = metadata.audit().orElseThrow().logKey().encode();
         if (!deposit.forAuditors().stream()
-                .allMatch(ciphertext -> ciphertext.belongsTo(visitor.realm(), visitor.owner()))) {
+                .allMatch(ciphertext -> ciphertext.belongsTo(visitor.realm(), logKey, visitor.owner()))) {
             return new Refused(Reason.INVALID_PROOF);
         }
         return refusal(

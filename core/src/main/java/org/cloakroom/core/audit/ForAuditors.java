@@ -13,7 +13,7 @@ import org.cloakroom.core.proof.Schnorr;
 
 /**
  * (g^e, M · Y^e): a record's key, encrypted to the auditors' committee. Only whoever drew e can sign the label, so nobody
- * can have the record opened under an approval for another user or another day.
+ * can have the record opened under an approval for another user or another day, or with another log's acknowledgement.
  */
 public record ForAuditors(Instant at, G1 first, G1 second, Proof label) {
     public static final int LENGTH = Long.BYTES + 2 * G1.LENGTH + 2 * Scalar.LENGTH;
@@ -21,10 +21,13 @@ public record ForAuditors(Instant at, G1 first, G1 second, Proof label) {
     private static final String LABEL = "cloakroom/v1/audit/label";
 
     public static ForAuditors labelled(
-            RealmId realm, Owner owner, Instant at, Scalar e, G1 second, Randomness randomness) {
+            RealmId realm, Bytes logKey, Owner owner, Instant at, Scalar e, G1 second, Randomness randomness) {
         G1 first = G1.GENERATOR.times(e);
         return new ForAuditors(
-                at, first, second, Schnorr.sign(LABEL, e, first, randomness, message(realm, owner, at, second)));
+                at,
+                first,
+                second,
+                Schnorr.sign(LABEL, e, first, randomness, message(realm, logKey, owner, at, second)));
     }
 
     public static ForAuditors read(Decoder in) {
@@ -44,11 +47,11 @@ public record ForAuditors(Instant at, G1 first, G1 second, Proof label) {
         return label.writeTo(out.fixed(first.encode()).fixed(second.encode()));
     }
 
-    public boolean belongsTo(RealmId realm, Owner owner) {
-        return Schnorr.verify(LABEL, first, label, message(realm, owner, at, second));
+    public boolean belongsTo(RealmId realm, Bytes logKey, Owner owner) {
+        return Schnorr.verify(LABEL, first, label, message(realm, logKey, owner, at, second));
     }
 
-    private static Bytes[] message(RealmId realm, Owner owner, Instant at, G1 second) {
-        return new Bytes[] {realm.bytes(), owner.bytes(), Bytes.u64(at.getEpochSecond()), second.encode()};
+    private static Bytes[] message(RealmId realm, Bytes logKey, Owner owner, Instant at, G1 second) {
+        return new Bytes[] {realm.bytes(), logKey, owner.bytes(), Bytes.u64(at.getEpochSecond()), second.encode()};
     }
 }

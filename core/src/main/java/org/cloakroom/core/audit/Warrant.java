@@ -89,12 +89,12 @@ public record Warrant(
         return claims;
     }
 
-    /** By the word of the wallet that made the record, which neither the log nor the auditor can change. */
+    /** By the word of the wallet that made the record, which nobody can change afterwards. */
     public boolean covers(Owner owner, ForAuditors sealed) {
         return owners.contains(owner)
                 && !sealed.at().isBefore(from)
                 && !sealed.at().isAfter(to)
-                && sealed.belongsTo(pass.realm(), owner);
+                && sealed.belongsTo(pass.realm(), pass.logKey(), owner);
     }
 
     /** The log's word that the user can see this warrant in their trail. Give it only once that record is durable. */

@@ -23,7 +23,7 @@ public record AuditedLogin(Bytes consent, ForAuditors sealed, Proof proof) {
     private static final Witness E = new Witness("randomness for auditors");
 
     /** What the log fixed when the vault opted in. */
-    public record Pins(RealmId realm, Owner owner, G1 labelKey, G1 auditorsKey) {}
+    public record Pins(RealmId realm, Bytes logKey, Owner owner, G1 labelKey, G1 auditorsKey) {}
 
     public static AuditedLogin read(Decoder in) {
         return new AuditedLogin(in.fixed(CONSENT_LENGTH), ForAuditors.read(in), Proof.read(in, 3, 0));
@@ -37,7 +37,7 @@ public record AuditedLogin(Bytes consent, ForAuditors sealed, Proof proof) {
     /** The caller checks the consent and the time. */
     public boolean holds(PasswordLogin.Proven login, G1 archiveKey, Bytes context, Pins pins) {
         G1 g = G1.GENERATOR;
-        return sealed.belongsTo(pins.realm, pins.owner)
+        return sealed.belongsTo(pins.realm, pins.logKey, pins.owner)
                 && Statement.labelled("cloakroom/v1/audit/password", context, sealed.encode())
                         .require(pins.labelKey, W.times(g))
                         // Makes t = r·w, so that the last relation takes exactly the record's mask off c2^w.

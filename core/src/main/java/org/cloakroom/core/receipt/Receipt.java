@@ -5,6 +5,7 @@ import java.time.Instant;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.escrow.EscrowDemand;
 import org.cloakroom.core.escrow.EscrowedTag;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Scalar;
@@ -21,6 +22,9 @@ public record Receipt(Scalar key, Scalar keyBlinding, G1 tagCommitment, Instant 
     /** The longest epoch of a subscription, and some skew. Any older, and a thief could stock up on receipts for a gate. */
     public static final Duration LIFETIME = Duration.ofMinutes(65);
 
+    /** Evidence is verified as of its demand, which can be that much earlier than the answer. */
+    private static final Duration LEAD = EscrowDemand.LIFETIME.plusHours(1);
+
     public static Receipt read(Decoder in) {
         return new Receipt(Scalar.read(in), Scalar.read(in), G1.read(in), in.time(), Schnorr.read(in));
     }
@@ -35,6 +39,7 @@ public record Receipt(Scalar key, Scalar keyBlinding, G1 tagCommitment, Instant 
         G1 recordKey = G1.GENERATOR.times(key);
         G1 keyCommitment = recordKey.plus(BitVector.BLINDING_BASE.times(keyBlinding));
         return now.isBefore(time.plus(LIFETIME))
+                && time.isBefore(now.plus(LEAD))
                 && new Attested(
                                 realm,
                                 terms,

@@ -3,6 +3,7 @@ package org.cloakroom.core.receipt;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -20,6 +21,7 @@ public record SealedSite(Bytes bytes) {
     private static final int NONCE_LENGTH = 32;
     private static final int TAG_LENGTH = 16;
     private static final int IV_LENGTH = 12;
+    private static final Pattern ORIGIN = Pattern.compile("https?://[a-z0-9_.-]+(:[0-9]{1,5})?");
 
     public static SealedSite read(Decoder in) {
         return new SealedSite(in.fixed(LENGTH));
@@ -32,11 +34,12 @@ public record SealedSite(Bytes bytes) {
                 .orElseThrow());
     }
 
-    /** The text that stands where the origin should. Empty if a cheating wallet sealed garbage, which no site has accepted. */
+    /** The origin. Empty if a cheating wallet sealed garbage, which no site has accepted. */
     public Optional<String> open(G1 key) {
         try {
             return crypt(Cipher.DECRYPT_MODE, key, bytes.toArray())
-                    .map(text -> new Decoder(text.slice(NONCE_LENGTH, text.length())).text());
+                    .map(text -> new Decoder(text.slice(NONCE_LENGTH, text.length())).text())
+                    .filter(ORIGIN.asMatchPredicate());
         } catch (MalformedException e) {
             return Optional.empty();
         }

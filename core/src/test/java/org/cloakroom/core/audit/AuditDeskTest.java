@@ -53,6 +53,13 @@ class AuditDeskTest {
         });
     }
 
+    @Test
+    void aRecordOpensOnlyToAnOrigin() {
+        log.record(deposit("(sealed)"));
+
+        assertThat(TestDeposit.open(log.records.get(0), user)).isEmpty();
+    }
+
     @TestFactory
     Stream<DynamicTest> refusesCheatingWallets() {
         Scalar theirs = bystander.messages().get(Messages.HOLDER);
@@ -82,6 +89,10 @@ class AuditDeskTest {
                 Map.entry(
                         "the auditors' first half from other randomness",
                         deposit -> relabel(deposit, deposit.tag, NOW, Scalar.random(randomness))),
+                Map.entry("a label for another log", deposit -> {
+                    deposit.logKey = garbage().encode();
+                    deposit.encryptForAuditors(deposit.key);
+                }),
                 Map.entry("a label for another user", deposit -> relabel(deposit, garbage(), NOW, e(deposit))),
                 Map.entry(
                         "a label for another day",
@@ -190,8 +201,8 @@ class AuditDeskTest {
     }
 
     private void relabel(TestDeposit deposit, G1 tag, Instant at, Scalar e) {
-        deposit.forAuditors = deposit.forAuditors.map(
-                honest -> ForAuditors.labelled(deposit.realm, Owner.ofTag(tag), at, e, honest.second(), randomness));
+        deposit.forAuditors = deposit.forAuditors.map(honest -> ForAuditors.labelled(
+                deposit.realm, deposit.logKey, Owner.ofTag(tag), at, e, honest.second(), randomness));
     }
 
     private static Scalar e(TestDeposit deposit) {

@@ -120,10 +120,11 @@ class ReceiptTest {
     }
 
     @Test
-    void refusesAnOldReceipt() {
+    void refusesAReceiptFromLongAgoOrFromTomorrow() {
         Kept kept = log.record(user, request, NOW);
 
         assertRefused(verify(request, kept, NOW.plus(Receipt.LIFETIME)), Reason.UNRECORDED);
+        assertRefused(verify(request, kept, NOW.minusSeconds(86_400)), Reason.UNRECORDED);
     }
 
     @Test

@@ -57,6 +57,14 @@ class WarrantTest {
     }
 
     @Test
+    void coversNoRecordOfAnotherLogThanTheOneThatAcknowledgesIt() {
+        AuditorPass sham = pass(ISSUER, metadata.realm(), point());
+        Warrant unseen = new Warrant(sham, "id", "adult", List.of(suspect), FROM, NOW, "Curiosity", point());
+
+        assertThat(unseen.covers(suspect, sealed(suspect, NOW))).isFalse();
+    }
+
+    @Test
     void namesNeitherTwoUsersNorTheFuture() {
         assertThatThrownBy(() -> warrant(List.of(suspect, bystander), FROM, NOW))
                 .isInstanceOf(MalformedException.class);
@@ -96,7 +104,8 @@ class WarrantTest {
     }
 
     private ForAuditors sealed(Owner owner, Instant at) {
-        return ForAuditors.labelled(metadata.realm(), owner, at, Scalar.random(randomness), point(), randomness);
+        return ForAuditors.labelled(
+                metadata.realm(), pass.logKey(), owner, at, Scalar.random(randomness), point(), randomness);
     }
 
     private G1 point() {

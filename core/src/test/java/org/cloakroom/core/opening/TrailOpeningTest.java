@@ -121,7 +121,8 @@ class TrailOpeningTest {
         G1 first = G1.GENERATOR.times(e);
         G1 second = point().plus(COMMITTEE.key().times(e));
         Scalar own = Scalar.random(RANDOMNESS);
-        Proof label = ForAuditors.labelled(METADATA.realm(), SUSPECT, NOW, own, second, RANDOMNESS)
+        Proof label = ForAuditors.labelled(
+                        METADATA.realm(), LOG.terms.logKey().encode(), SUSPECT, NOW, own, second, RANDOMNESS)
                 .label();
 
         for (G1 disguised : List.of(first, first.plus(G1.GENERATOR.times(own)), first.times(own))) {
@@ -185,9 +186,19 @@ class TrailOpeningTest {
     void aPlantedRecordDoesNotUnmaskTheOthers() {
         // With e = 1 and e = 2, twice the first share less the second leaves the mask, if they have the same.
         Entry one = new Entry(
-                SUSPECT, ForAuditors.labelled(METADATA.realm(), SUSPECT, NOW, Scalar.ONE, point(), RANDOMNESS));
+                SUSPECT,
+                ForAuditors.labelled(
+                        METADATA.realm(), LOG.terms.logKey().encode(), SUSPECT, NOW, Scalar.ONE, point(), RANDOMNESS));
         Entry two = new Entry(
-                SUSPECT, ForAuditors.labelled(METADATA.realm(), SUSPECT, NOW, Scalar.of(2), point(), RANDOMNESS));
+                SUSPECT,
+                ForAuditors.labelled(
+                        METADATA.realm(),
+                        LOG.terms.logKey().encode(),
+                        SUSPECT,
+                        NOW,
+                        Scalar.of(2),
+                        point(),
+                        RANDOMNESS));
         TrailRequest planted = request(entry, one, two);
         G1 mask = share(planted, 0, 1)
                 .unseal(SECRET)
@@ -308,7 +319,13 @@ class TrailOpeningTest {
         return new Entry(
                 owner,
                 ForAuditors.labelled(
-                        METADATA.realm(), owner, at, e, key.plus(COMMITTEE.key().times(e)), RANDOMNESS));
+                        METADATA.realm(),
+                        LOG.terms.logKey().encode(),
+                        owner,
+                        at,
+                        e,
+                        key.plus(COMMITTEE.key().times(e)),
+                        RANDOMNESS));
     }
 
     private static Warrant warrant(RealmId realm, G1 logKey) {

@@ -82,6 +82,7 @@ class AuditedLoginTest {
         ObjectNode vector = JSON.createObjectNode()
                 .put("seed", SEED)
                 .put("realm", realm.bytes().toBase64Url())
+                .put("logKey", G1.GENERATOR.encode().toBase64Url())
                 .put("account", account.toBase64Url())
                 .put("context", CONTEXT.toBase64Url())
                 .put("at", AT.toString())
@@ -105,8 +106,8 @@ class AuditedLoginTest {
     }
 
     private boolean holds(AuditedLogin audited) {
-        AuditedLogin.Pins pins =
-                new AuditedLogin.Pins(realm, Owner.ofVault(account), G1.GENERATOR.times(w), auditors.key());
+        AuditedLogin.Pins pins = new AuditedLogin.Pins(
+                realm, G1.GENERATOR.encode(), Owner.ofVault(account), G1.GENERATOR.times(w), auditors.key());
         return audited.holds(proven, login.archiveKey, CONTEXT, pins);
     }
 

@@ -26,6 +26,7 @@ public final class TestAuditedLogin {
     private static final G1 G = G1.GENERATOR;
 
     public RealmId realm;
+    public Bytes logKey = G.encode();
     public Owner owner;
     public Instant at;
     public Bytes context;
@@ -81,6 +82,9 @@ public final class TestAuditedLogin {
         });
         cheats.put("with some of the record's mask left on", thief -> thief.t = other);
         cheats.put("with an a1 that does not decrypt it", thief -> thief.signer = other);
+        cheats.put(
+                "labelled for another log",
+                thief -> thief.logKey = G.times(other).encode());
         cheats.put("with garbage", thief -> thief.shift = G.times(other));
         cheats.put("with another id's M", thief -> {
             G1 own = thief.login.c2.minus(thief.login.archiveKey.times(thief.login.r));
@@ -128,7 +132,7 @@ public final class TestAuditedLogin {
                 .plus(unmask.times(t))
                 .plus(auditorsKey.times(e))
                 .plus(shift);
-        ForAuditors sealed = ForAuditors.labelled(realm, owner, at, signer, second, randomness);
+        ForAuditors sealed = ForAuditors.labelled(realm, logKey, owner, at, signer, second, randomness);
         Witness forW = new Witness("w");
         Witness forT = new Witness("t");
         Witness forE = new Witness("e");

@@ -40,6 +40,7 @@ public final class TestDeposit {
     public final Map<Witness, Scalar> witnesses = new HashMap<>();
     public RealmId realm;
     public Bytes terms;
+    public Bytes logKey;
     public Instant at;
     public Scalar handle;
     public G1 tag;
@@ -94,6 +95,7 @@ public final class TestDeposit {
         List<Scalar> messages = credential.messages();
         realm = credential.key().schema().realm();
         terms = audit.digest();
+        logKey = audit.logKey().encode();
         auditorsKey = audit.auditors().map(Listing::key);
         archiveBase = Visitor.archiveBase(realm);
         handle = messages.get(Messages.REVOCATION_HANDLE);
@@ -122,8 +124,8 @@ public final class TestDeposit {
 
     public void encryptForAuditors(G1 plaintext) {
         Scalar e = witnesses.get(Deposit.AUDITORS_RANDOMNESS);
-        forAuditors = auditorsKey.map(
-                y -> ForAuditors.labelled(realm, Owner.ofTag(tag), at, e, plaintext.plus(y.times(e)), randomness));
+        forAuditors = auditorsKey.map(y ->
+                ForAuditors.labelled(realm, logKey, Owner.ofTag(tag), at, e, plaintext.plus(y.times(e)), randomness));
     }
 
     public Bytes message() {

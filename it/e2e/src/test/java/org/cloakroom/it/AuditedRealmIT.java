@@ -171,7 +171,7 @@ class AuditedRealmIT {
         assertThat(warrant.owners()).containsExactly(tagOf(veteran), vaultOf(veteran.account()));
         assertThat(warrant.to()).isEqualTo(warrant.pass().issuedAt());
         assertThat(admin.get(escrow.path("/admin-events")).toString())
-                .contains(Warrant.idOf(jwt.asText()).toBase64Url())
+                .contains(Warrant.idOf(jwt.asText()).toBase64Url(), "CLOAKROOM_AUDITOR_PASS")
                 .doesNotContain("A lost laptop");
 
         assertThat(Stream.<Map<String, Object>>of(

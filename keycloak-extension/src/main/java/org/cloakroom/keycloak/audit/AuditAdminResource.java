@@ -84,6 +84,12 @@ public final class AuditAdminResource {
                             session,
                             AuditorPass.JWT_TYPE,
                             passFor(AuditorPass.LIFETIME).toClaims()));
+            // A pass reads everybody's times and addresses.
+            adminEvent
+                    .operation(OperationType.CREATE)
+                    .resource("CLOAKROOM_AUDITOR_PASS")
+                    .resourcePath("cloakroom", "audit", "pass")
+                    .success();
             return json;
         });
     }

@@ -69,6 +69,7 @@ public final class AuditedLogins {
         Auditing.Pins held = account.auditing().pins().orElseThrow();
         AuditedLogin.Pins pins = new AuditedLogin.Pins(
                 held.realm(),
+                storage.logKey().publicKey().encode(),
                 Owner.ofVault(account.id()),
                 G1.decodeAgain(held.labelKey()),
                 G1.decodeAgain(held.auditorsKey()));

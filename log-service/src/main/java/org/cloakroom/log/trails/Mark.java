@@ -11,15 +11,16 @@ import org.cloakroom.core.encoding.Encoder;
  * @param source the credential or the auditor that it counts against
  */
 public record Mark(Bytes id, Bytes source, long time, long until) {
-    private static final int LENGTH = 16;
+    private static final int ID_LENGTH = 32;
+    private static final int SOURCE_LENGTH = 16;
 
-    /** Takes two digests, and keeps half of each. */
+    /** Takes two digests. The id stays whole: a depositor who found two with one id would get a receipt without a record. */
     public static Mark of(Bytes id, Bytes source, long now, Duration lifetime) {
-        return new Mark(id.slice(0, LENGTH), source.slice(0, LENGTH), now, now + lifetime.toSeconds());
+        return new Mark(id, source.slice(0, SOURCE_LENGTH), now, now + lifetime.toSeconds());
     }
 
     static Mark read(Decoder in) {
-        return new Mark(in.fixed(LENGTH), in.fixed(LENGTH), in.u64(), in.u64());
+        return new Mark(in.fixed(ID_LENGTH), in.fixed(SOURCE_LENGTH), in.u64(), in.u64());
     }
 
     void writeTo(Encoder out) {

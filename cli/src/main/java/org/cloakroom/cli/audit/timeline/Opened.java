@@ -16,6 +16,11 @@ public record Opened(Map<Bytes, Bytes> keys, Map<Bytes, String> reasons) {
     public static final Opened NOTHING = new Opened(Map.of(), Map.of());
 
     Optional<G1> keyOf(TrailRecord record) {
-        return record.body().forAuditors().map(Bytes::sha256).map(keys::get).map(G1::decode);
+        return record.body().forAuditors().map(Bytes::sha256).map(keys::get).map(Opened::decode);
+    }
+
+    /** No message may carry the identity, but a thief can choose it as a record's key. */
+    private static G1 decode(Bytes key) {
+        return key.equals(G1.IDENTITY.encode()) ? G1.IDENTITY : G1.decode(key);
     }
 }
