@@ -63,11 +63,11 @@ public final class CodeFlow {
                         + "&response_type=code&scope=openid&code_challenge_method=S256&code_challenge="
                         + Bytes.utf8(verifier).sha256().toBase64Url())));
         if (answer.statusCode() == 200) {
+            String form = "username=" + URLEncoder.encode(account.username(), UTF_8) + "&password=";
             answer = send(HttpRequest.newBuilder(
                             URI.create(find(FORM_ACTION, answer.body()).replace("&amp;", "&")))
                     .header("Content-Type", "application/x-www-form-urlencoded")
-                    .POST(HttpRequest.BodyPublishers.ofString(
-                            "username=" + account.username() + "&password=" + account.password())));
+                    .POST(HttpRequest.BodyPublishers.ofString(form + URLEncoder.encode(account.password(), UTF_8))));
         }
         String code = find(CODE, Http.location(answer));
         return () -> redeem(client, verifier, code);
