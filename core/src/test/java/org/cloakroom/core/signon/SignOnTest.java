@@ -106,12 +106,13 @@ class SignOnTest {
         Bytes request = SHOP.newRequest(TestTerms.proving(Predicate.age("birthdate", 18, LocalDate.of(2027, 1, 15))))
                 .encode();
         Bytes fourthPurpose = new Encoder()
-                .fixed(Tampering.resize(request, request.length() - 5))
+                .fixed(Tampering.resize(request, request.length() - 6))
                 .u8(3)
                 .flag(false)
                 .u8(0)
                 .flag(false)
                 .u8(0)
+                .flag(false)
                 .finish();
 
         assertThat(SHOP.verify(REQUEST, fifthAnswer, TestRealm.NOW))
