@@ -145,7 +145,7 @@ class AuditIT {
 
         assertThat(sitesOpenedByAQuorum(owner, theft)).containsExactly(shop.origin(), forum.origin());
         List<String> rows = history(owner).rows();
-        assertThat(rows.get(0)).contains(audited.auditor().username() + " saw where you signed in", "Approved by");
+        assertThat(rows.get(0)).contains(audited.auditor().username() + " saw where you signed in", "approval of");
         assertThat(rows.get(1)).contains(audited.auditor().username() + " asked to see");
 
         Axe.audit(owner.browser(), "audit-history", DISPLAYS);
