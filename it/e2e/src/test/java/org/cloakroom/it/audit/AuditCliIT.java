@@ -25,6 +25,8 @@ import org.cloakroom.it.harness.HttpWallet;
 import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.harness.Stage;
 import org.cloakroom.it.harness.TestKeycloak;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,16 +39,27 @@ class AuditCliIT {
     private static final String NAME = "=1+1;@sum(a1)<img src=x onerror=alert(1)>&\"";
     private static final String REASON = "Laptop stolen </span><script>document.title='hacked'</script>";
 
+    private static AuditedRealm audited;
+
     @RegisterExtension
     final Stage stage = new Stage();
 
     @TempDir
     Path folder;
 
-    private final AuditedRealm audited = AuditedRealm.shared();
     private final LiveRealm realm = audited.realm();
     private final AdminClient admin = TestKeycloak.running().admin();
     private final AuditTerms terms = HttpWallet.metadata(realm).audit().orElseThrow();
+
+    @BeforeAll
+    static void start() {
+        audited = AuditedRealm.of(LiveRealm.create(Map.of()));
+    }
+
+    @AfterAll
+    static void stopTheLog() {
+        audited.log().close();
+    }
 
     @Test
     void anAuditorListsOpensAndReports() throws IOException {

@@ -30,8 +30,6 @@ import org.cloakroom.it.log.LogProcess;
 public final class AuditedRealm {
     public static final String COMMITTEE = "Audit Board";
 
-    private static AuditedRealm shared;
-
     private final LiveRealm realm;
     private final Path folder;
     private final LogProcess log;
@@ -55,20 +53,7 @@ public final class AuditedRealm {
         awaitLogKnowsRealm();
     }
 
-    /**
-     * For tests that add their own accounts and change nothing else. Its log runs until the tests end, and this starts
-     * it again, so an {@code @Isolated} test may leave it stopped.
-     */
-    public static synchronized AuditedRealm shared() {
-        TestKeycloak.running();
-        if (shared == null) {
-            shared = of(LiveRealm.create(Map.of()));
-        }
-        shared.log.start();
-        return shared;
-    }
-
-    /** Makes a realm with Cloakroom an audited one, with a log of its own, which the caller closes. */
+    /** Makes a realm with Cloakroom an audited one, with a log of its own, which the caller closes: its polls show in other tests' access logs. */
     public static AuditedRealm of(LiveRealm realm, String... logSettings) {
         return new AuditedRealm(realm, logSettings);
     }

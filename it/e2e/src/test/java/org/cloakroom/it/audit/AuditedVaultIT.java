@@ -7,20 +7,35 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import org.cloakroom.it.escrow.Cli;
 import org.cloakroom.it.extension.Device;
 import org.cloakroom.it.harness.Account;
+import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.log.VaultCli;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A vault that opts in, on the command line and in the extension, and an auditor, against Keycloak and the log. */
 class AuditedVaultIT {
+    private static AuditedRealm audited;
+
     @TempDir
     Path folder;
 
-    private final AuditedRealm audited = AuditedRealm.shared();
     private final Account user = audited.realm().newAccount();
+
+    @BeforeAll
+    static void start() {
+        audited = AuditedRealm.of(LiveRealm.create(Map.of()));
+    }
+
+    @AfterAll
+    static void stopTheLog() {
+        audited.log().close();
+    }
 
     @Test
     void aQuorumOpensExactlyThePasswordThatWasUsedInItsRange() {
