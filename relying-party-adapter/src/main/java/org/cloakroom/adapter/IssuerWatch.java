@@ -74,9 +74,10 @@ final class IssuerWatch implements AutoCloseable {
     void start() {
         if (Files.exists(file)) {
             try {
-                adopt(SignedMetadata.load(file));
+                Metadata metadata = SignedMetadata.load(file).verify(issuer);
+                adopt(metadata, HeldLists.NONE);
                 if (Files.exists(listsFile)) {
-                    adoptLists(RevocationList.decodeAll(Bytes.of(Files.readAllBytes(listsFile))));
+                    adoptWith(metadata, RevocationList.decodeAll(Bytes.of(Files.readAllBytes(listsFile))));
                 }
             } catch (IOException | ParseException | BadJOSEException | JOSEException | IllegalArgumentException e) {
                 LOG.log(Level.WARNING, "Ignoring the metadata in {0}: {1}", file, e);
@@ -145,15 +146,23 @@ final class IssuerWatch implements AutoCloseable {
         scheduleRefresh();
     }
 
-    /** Both are adopted before either is saved, so that a full disk delays no revocation. */
+    /**
+     * A new key is adopted together with its lists, or sign-ons would fail in between. Both are adopted before either is saved, so
+     * that a full disk delays no revocation.
+     */
     private void adoptAndSave(SignedMetadata signed)
             throws IOException, ParseException, BadJOSEException, JOSEException {
-        boolean hasLists = adopt(signed).revocation();
+        Metadata metadata = signed.verify(issuer);
         try {
-            if (hasLists) {
-                save(listsFile, adoptLists(HeldLists.fetch(issuer)).encoded());
+            if (metadata.revocation()) {
+                save(listsFile, adoptWith(metadata, HeldLists.fetch(issuer)).encoded());
             }
         } finally {
+            // Lists that fail must not keep a withdrawn key in use.
+            Current held = current;
+            if (held == null || !held.metadata().equals(metadata)) {
+                adopt(metadata, heldLists());
+            }
             save(file, signed.encode());
         }
     }
@@ -191,8 +200,16 @@ final class IssuerWatch implements AutoCloseable {
         return interval.minusMillis(Math.floorMod(System.currentTimeMillis() + phase, interval.toMillis()));
     }
 
-    private Metadata adopt(SignedMetadata signed) throws ParseException, BadJOSEException, JOSEException {
-        Metadata metadata = signed.verify(issuer);
+    private HeldLists heldLists() {
+        Current held = current;
+        return held == null ? HeldLists.NONE : held.lists();
+    }
+
+    private HeldLists adoptWith(Metadata metadata, List<RevocationList> fetched) {
+        return adopt(metadata, heldLists().updatedBy(fetched, clock.instant()));
+    }
+
+    private HeldLists adopt(Metadata metadata, HeldLists candidates) {
         Current held = current;
         if (held != null && !held.metadata().realm().equals(metadata.realm())) {
             LOG.log(Level.WARNING, "{0} has a new realm id, so every user has a new subject", issuer);
@@ -201,16 +218,6 @@ final class IssuerWatch implements AutoCloseable {
         SignOnVerifier verifier = held != null && keyIds(held.metadata()).equals(keyIds(metadata))
                 ? held.verifier()
                 : new SignOnVerifier(origin, metadata.keys(), Randomness.secure());
-        hold(metadata, held == null ? HeldLists.NONE : held.lists(), verifier.following(metadata));
-        return metadata;
-    }
-
-    private HeldLists adoptLists(List<RevocationList> fetched) {
-        Current held = Objects.requireNonNull(current);
-        return hold(held.metadata(), held.lists().updatedBy(fetched, clock.instant()), held.verifier());
-    }
-
-    private HeldLists hold(Metadata metadata, HeldLists candidates, SignOnVerifier verifier) {
         HeldLists lists = candidates.under(metadata);
         Duration delay = metadata.revocation()
                 ? lists.maxAge(maxListAge)
@@ -218,7 +225,7 @@ final class IssuerWatch implements AutoCloseable {
                         .map(key -> Duration.ofSeconds(2 * key.schema().period().seconds()))
                         .max(Comparator.naturalOrder())
                         .orElseThrow();
-        current = new Current(metadata, lists, verifier.withLists(lists.lists()), delay);
+        current = new Current(metadata, lists, verifier.following(metadata).withLists(lists.lists()), delay);
         return lists;
     }
 

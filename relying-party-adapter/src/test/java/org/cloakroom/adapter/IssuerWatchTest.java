@@ -1,6 +1,7 @@
 package org.cloakroom.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.nimbusds.jose.Payload;
@@ -9,6 +10,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.cloakroom.adapter.SignOnRefusedException.Reason;
 import org.cloakroom.core.credential.Metadata;
 import org.cloakroom.core.testing.TestCredential;
@@ -59,6 +62,24 @@ class IssuerWatchTest extends SiteFixture {
                         .equals(List.of(rotated.publicKey().id())));
 
         assertRefused(Reason.UNKNOWN_KEY, () -> post(shop, underOldKey.response()));
+    }
+
+    @Test
+    void signOnGoesOnWhileANewKeysListsAreFetched() {
+        RelyingParty shop = site(SHOP, builder -> builder.refreshInterval(Duration.ofMillis(50)));
+        List<Optional<Throwable>> whileFetching = new CopyOnWriteArrayList<>();
+        TestRealm rotated = new TestRealm("rotated");
+        issuer.listTime = () -> {
+            whileFetching.add(Optional.ofNullable(catchThrowable(() -> begin(shop))));
+            // Here it counts from the next poll, whose metadata and lists are then of one key.
+            issuer.publish(rotated);
+            return TestRealm.NOW;
+        };
+
+        await().until(() ->
+                begin(shop).request().keyIds().contains(rotated.publicKey().id()));
+
+        assertThat(whileFetching).isNotEmpty().allMatch(Optional::isEmpty);
     }
 
     @Test
