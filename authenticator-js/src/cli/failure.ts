@@ -25,6 +25,8 @@ const EXIT_CODES = {
   rollback: 22,
   "log-cheated": 23,
   auditors: 24,
+  unfinished: 25,
+  waiting: 26,
   cancelled: 130,
 } as const satisfies Record<FailureCode, number> & Record<string, number>;
 

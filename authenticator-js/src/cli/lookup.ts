@@ -61,12 +61,12 @@ export function findById<T extends { id: string }>(items: readonly T[], id: stri
 }
 
 export function mentions(entry: Entry, text: string): boolean {
-  const name = entry.kind === "password" ? entry.name : entry.displayName;
+  const name = entry.kind !== "passkey" ? entry.name : entry.displayName;
   return [siteOf(entry), name, entry.username].some((field) => folded(field).includes(folded(text)));
 }
 
 export function siteOf(entry: Entry): string {
-  return entry.kind === "password" ? (entry.origin ?? entry.name) : entry.rpId;
+  return entry.kind !== "passkey" ? (entry.origin ?? entry.name) : entry.rpId;
 }
 
 export function describe(entry: Entry): string {
@@ -75,9 +75,9 @@ export function describe(entry: Entry): string {
 
 export function entryTable(entries: readonly Entry[]): string[] {
   const row = (entry: Entry) => [
-    entry.kind === "password" ? (entry.origin ?? "-") : entry.rpId,
+    entry.kind !== "passkey" ? (entry.origin ?? "-") : entry.rpId,
     entry.username || "-",
-    entry.kind === "password" ? entry.name || "-" : "(passkey)",
+    entry.kind !== "passkey" ? entry.name || "-" : "(passkey)",
     localTime(entry.createdAt).slice(0, 10),
     entry.id,
   ];

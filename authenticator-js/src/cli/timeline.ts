@@ -1,3 +1,4 @@
+import { at } from "../encoding/lists";
 import type { History, HistoryEvent } from "../vault/reports";
 import { revokeCommand } from "./context";
 import { failureIn } from "./failure";
@@ -19,7 +20,8 @@ interface Suggestion {
 
 const FLAGS = { "this-device": "", "other-device": "*", "no-device": "*", copy: "!!" };
 
-export function timeline({ events, expired, head, problem }: History, { since = 0, limit }: Window): Result {
+export function timeline({ events, expired, logs, problem }: History, { since = 0, limit }: Window): Result {
+  const { head } = at(logs, 0);
   const shown = events.filter(({ time }) => time >= since).slice(limit ? -limit : 0);
   // A copy matters however narrow the window is.
   const suggestions = [...suggest(events, "copy"), ...suggest(shown, "other-device")];

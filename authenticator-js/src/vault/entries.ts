@@ -1,8 +1,12 @@
-import { toUtf8 } from "../encoding/bytes";
+import { type Bytes, toUtf8 } from "../encoding/bytes";
 import { VaultFailure } from "./failure";
 
 export const MAX_PASSWORDS = 8192;
 export const MAX_PASSKEYS = 8192;
+export const MAX_CODES = 256;
+export const MAX_LOGS = 5;
+export const CODE_ALGORITHMS = ["SHA1", "SHA256", "SHA512"] as const;
+export const CODE_LIMITS = { minDigits: 6, maxDigits: 8, maxPeriod: 16_383, maxKeyBytes: 1024 } as const;
 /** In bytes of UTF-8. */
 export const MAX_BYTES = { name: 1024, url: 8192, username: 1024, password: 4096, notes: 32_768 } as const;
 
@@ -30,7 +34,37 @@ export interface PasskeyEntry extends Listed {
   readonly displayName: string;
 }
 
-export type Entry = PasswordEntry | PasskeyEntry;
+/** How a site makes its one-time codes (RFC 6238). */
+interface CodeFormat {
+  readonly algorithm: (typeof CODE_ALGORITHMS)[number];
+  readonly digits: number;
+  /** In seconds. */
+  readonly period: number;
+}
+
+export interface CodeEntry extends Listed, CodeFormat {
+  readonly kind: "code";
+  readonly name: string;
+  /** The one origin that it is filled on, if any. */
+  readonly origin: string | null;
+}
+
+export type Entry = PasswordEntry | PasskeyEntry | CodeEntry;
+
+/** `name` may be empty if `url` is a web address, and `url` if there is a name. Only the origin of `url` is kept. */
+export interface NewCode extends CodeFormat {
+  readonly name: string;
+  readonly url: string;
+  readonly username: string;
+  readonly key: Bytes;
+}
+
+export interface Code {
+  /** With its leading zeros. */
+  readonly code: string;
+  /** When the next one takes its place. */
+  readonly validUntil: number;
+}
 
 /** What takes a record to read. */
 export interface Secret {
@@ -59,11 +93,33 @@ export function originOf(address: string): string | null {
 /** Why `Vault.addPasswords` would refuse it, if it would. */
 export function flawOf(item: NewPassword): string | undefined {
   if (item.password === "") return "the password is empty";
+  return flawOfTexts(item);
+}
+
+/** Why `Vault.addCodes` would refuse it, if it would. */
+export function flawOfCode({ name, url, username, key, algorithm, digits, period }: NewCode): string | undefined {
+  const { minDigits, maxDigits, maxPeriod, maxKeyBytes } = CODE_LIMITS;
+  const isWithin = (value: number, min: number, max: number) => Number.isInteger(value) && value >= min && value <= max;
+  if (key.length === 0) return "the key is empty";
+  if (key.length > maxKeyBytes) return `the key is longer than ${maxKeyBytes} bytes`;
+  if (!CODE_ALGORITHMS.includes(algorithm)) return `the algorithm is none of ${CODE_ALGORITHMS.join(", ")}`;
+  if (!isWithin(digits, minDigits, maxDigits)) return `a code has ${minDigits} to ${maxDigits} digits`;
+  if (!isWithin(period, 1, maxPeriod)) return `a code lasts 1 to ${maxPeriod} seconds`;
+  return flawOfTexts({ name, url, username, password: "", notes: "" });
+}
+
+function flawOfTexts(item: NewPassword): string | undefined {
   if (item.name.trim() === "" && item.url.trim() === "") return "there is neither a name nor an address";
   for (const [field, limit] of Object.entries(MAX_BYTES)) {
     if (toUtf8(item[field as keyof NewPassword]).length > limit) return `the ${field} is longer than ${limit} bytes`;
   }
   return undefined;
+}
+
+/** What an entry is listed under. */
+export function namesOf({ name, url, username }: Pick<NewPassword, "name" | "url" | "username">) {
+  const origin = originOf(url);
+  return { name: name.trim() === "" ? (origin ? new URL(origin).host : url) : name, origin, username };
 }
 
 export function requireInput(wellFormed: boolean, message: string): asserts wellFormed {

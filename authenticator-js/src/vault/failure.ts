@@ -4,7 +4,12 @@ export type FailureCode =
   | "not-enrolled"
   | "already-enrolled"
   | "wrong-passphrase"
+  /** Also when too few of several logs did their part, for different reasons. The message has each log's. */
   | "unreachable"
+  /** An enrolment, a join or a revocation is not complete at a log. `Vault.catchUp` goes on. */
+  | "unfinished"
+  /** A move's objection period has not passed. */
+  | "waiting"
   | "login-failed"
   /** `Vault.rejoin` brings the device back. */
   | "revoked"

@@ -60,7 +60,7 @@ export class LoggedIn {
       state,
       return: await browser.redirectUri(),
     });
-    const back = new URL(await browser.visit(`${this.log.url}/hardware-key#${fragment}`)).searchParams;
+    const back = new URL(await browser.visit(`${this.log.url}/hardware-key#${fragment}`, this.log.url)).searchParams;
     const result = back.get("result");
     if (back.get("state") !== state || result === null) {
       throw new VaultFailure("login-failed", `The hardware key was not used: ${back.get("error") ?? "no answer"}.`);

@@ -53,6 +53,9 @@ const SENTENCES = {
   restore: "The log was restored from a backup",
   confirmed: "Confirmed itself after a restore",
   "opted-in": "Gave auditors access to the use of passwords",
+  code: "Used a one-time code",
+  handover: "Announced a move",
+  parcel: "Handed over its shares",
   "opted-out": "Ended the auditors' access",
 } as const;
 
@@ -82,7 +85,7 @@ export function historyOf(state: DeviceState, problem: History["problem"]): Hist
     .sort((earlier, later) => earlier.time - later.time)
     .map((event, index) => ({ index, ...event }));
   const { size = 0, root = "", time = 0 } = verified?.head ?? {};
-  return { events, expired, head: { size, root, time }, problem };
+  return { events, expired, logs: [{ url: state.log.url, head: { size, root, time }, problem }], problem };
 }
 
 export function doneBy({ trail }: DeviceState, { own, device }: SeenRecord): HistoryEvent["doneBy"] {
@@ -154,6 +157,7 @@ function eventOf(state: DeviceState, labels: Map<string, Label>, record: SeenRec
       device === null ? null : { id: device, name: nameOf(state, device), revoked: state.revoked.includes(device) },
     address,
     doneBy: doneBy(state, record),
+    records: [{ log: state.log.url, time, address }],
   };
 }
 

@@ -38,7 +38,7 @@ export async function freshIdToken(ports: VaultPorts, log: PinnedLog, device: st
     const back = oauth.validateAuthResponse(
       server,
       client,
-      new URL(await ports.browser.visit(`${page}?${query}`)),
+      new URL(await ports.browser.visit(`${page}?${query}`, log.url)),
       state,
     );
     const response = await oauth.authorizationCodeGrantRequest(

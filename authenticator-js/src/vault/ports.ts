@@ -10,11 +10,25 @@ export interface VaultStorage {
   exclusively<T>(work: () => Promise<T>): Promise<T>;
 }
 
+/** Sealed files of up to 16 MB beside the device's file, for one-time codes. A name is 32 hex digits. Losing one loses only time. */
+export interface BlobStore {
+  names(): Promise<string[]>;
+  read(name: string): Promise<Bytes | undefined>;
+  write(name: string, sealed: Bytes): Promise<void>;
+  /** Also resolves if there is none. */
+  remove(name: string): Promise<void>;
+  /** A second lock, held for the seconds that a preparation takes. The storage's lock is taken inside it, never around it. */
+  exclusively<T>(work: () => Promise<T>): Promise<T>;
+}
+
 /** The user's browser, for a fresh login at Keycloak and for a hardware key. */
 export interface LoginBrowser {
   redirectUri(): Promise<string>;
-  /** Shows `url`, and resolves to the address under `redirectUri` that the browser ends at. */
-  visit(url: string): Promise<string>;
+  /**
+   * Shows `url`, and resolves to the address under `redirectUri` that the browser ends at. Each log needs a login of its own, so
+   * one step can make several visits, one after the other. `logUrl` says whose this is.
+   */
+  visit(url: string, logUrl: string): Promise<string>;
 }
 
 export interface RecoveryPrompts {
@@ -27,6 +41,7 @@ export interface RecoveryPrompts {
 /** All that the vault needs from the extension or the command line. */
 export interface VaultPorts {
   readonly storage: VaultStorage;
+  readonly blobs?: BlobStore;
   readonly browser: LoginBrowser;
   readonly recovery: RecoveryPrompts;
   readonly fetch: typeof fetch;

@@ -23,10 +23,25 @@ export function statusOf(session: Session, view: AccountView): Status {
   });
   return {
     logUrl: state.log.url,
+    threshold: 1,
+    logs: [
+      {
+        url: state.log.url,
+        seat: 1,
+        former: false,
+        state: "ok",
+        problem: null,
+        limits: view.limits,
+        deletesAt: view.deletesAt,
+      },
+    ],
+    usable: true,
+    move: null,
+    codesReady: 0,
     devices,
     batches,
     passkeyLoginsLeft: countLeft(usableBatches(session)),
-    hardwareKeys: view.hardwareKeys,
+    hardwareKeys: view.hardwareKeys.map((key) => ({ ...key, log: state.log.url })),
     limits: view.limits,
     deletesAt: view.deletesAt,
     auditors: state.journal.consent ? auditorsIn(state.journal.consent) : null,

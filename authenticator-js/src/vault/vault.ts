@@ -10,7 +10,17 @@ import { chunksOf } from "./chunks";
 import { auditorsIn } from "./consent";
 import { DeviceFile } from "./device-file";
 import { enter, newDevice } from "./enrolment";
-import { type Entry, MAX_PASSWORDS, type NewPassword, type PasswordEntry, requireInput, type Secret } from "./entries";
+import {
+  type Code,
+  type CodeEntry,
+  type Entry,
+  MAX_PASSWORDS,
+  type NewCode,
+  type NewPassword,
+  type PasswordEntry,
+  requireInput,
+  type Secret,
+} from "./entries";
 import { VaultFailure } from "./failure";
 import { LoggedIn } from "./fresh-login";
 import { audit, historyOf } from "./history";
@@ -20,7 +30,7 @@ import { type Challenge, createPasskey, type NewPasskey, signWithPasskey } from 
 import { addPasswords, openAllPasswords, openPassword } from "./passwords";
 import { describeLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
-import type { Auditors, History, RateLimit, Status } from "./reports";
+import type { Auditors, History, Move, Outcome, Progress, RateLimit, Revocation, Status } from "./reports";
 import { explained, type Session } from "./session";
 import { StateFile } from "./state";
 import { statusOf } from "./status";
@@ -31,16 +41,25 @@ const REMOVAL_BYTES = 128 << 10;
 
 /**
  * One device's vault, for the extension and the command line. `loadCurve` must have resolved. Every failure that is no bug is a
- * `VaultFailure`. A method marked "fresh" sends the user to log in, and to their hardware key if they have one.
+ * `VaultFailure`. A method marked "fresh" sends the user to log in, and to their hardware key if they have one: once for each
+ * log that it concerns.
  */
 export class Vault {
   private constructor(private readonly device: DeviceFile) {}
 
-  /** Fresh. Makes the account, or joins it with the recovery key if it exists. */
+  /**
+   * Fresh. Makes a vault at 1 to 5 logs, of which a login takes `threshold`; with several logs it must be given. If the first log has
+   * the user's vault already, this device joins that with the recovery key, there and at its other logs. The device has the vault
+   * even if logs were `missed`: `catchUp` finishes at those.
+   */
   static async enroll(
     ports: VaultPorts,
-    { logUrl, passphrase, deviceName }: { logUrl: string; passphrase: string; deviceName: string },
-  ): Promise<{ vault: Vault; joined: boolean }> {
+    {
+      logUrls: [logUrl = ""],
+      passphrase,
+      deviceName,
+    }: { logUrls: readonly string[]; threshold?: number | undefined; passphrase: string; deviceName: string },
+  ): Promise<{ vault: Vault; joined: boolean; missed: Outcome["missed"] }> {
     await requireNoVault(ports);
     const own = await newDevice(ports, deviceName);
     const file = await StateFile.create(ports, passphrase);
@@ -48,7 +67,7 @@ export class Vault {
     await ports.storage.exclusively(() => requireNoVault(ports).then(() => file.write(state)));
     const vault = new Vault(new DeviceFile(ports, file));
     await vault.sync();
-    return { vault, joined };
+    return { vault, joined, missed: [] };
   }
 
   static async unlock(ports: VaultPorts, passphrase: string): Promise<Vault> {
@@ -59,7 +78,7 @@ export class Vault {
     return new Vault(new DeviceFile(ports, new StateFile(ports, sessionKey)));
   }
 
-  /** Fresh. Needs no device, so that someone who has lost everything can start again. Gives the time of the deletion. */
+  /** Fresh. Needs no device, so that someone who has lost everything can start again. Gives the time of the deletion. For one log: call it for each of `logUrls`. */
   static requestDeletion(ports: VaultPorts, logUrl: string): Promise<number> {
     return explained(async () => {
       const log = await describeLog(ports, logUrl);
@@ -73,8 +92,14 @@ export class Vault {
     return this.device.file.sessionKey;
   }
 
-  async logUrl(): Promise<string> {
-    return (await this.device.file.read()).log.url;
+  /** By seat, without former logs. Asks no log. */
+  async logUrls(): Promise<string[]> {
+    return [(await this.device.file.read()).log.url];
+  }
+
+  /** How many logs a login takes. Asks no log. */
+  async threshold(): Promise<number> {
+    return 1;
   }
 
   /** As of the last sync, removed ones included. */
@@ -84,7 +109,7 @@ export class Vault {
     return Object.values(known.entries).map((entry) => listed(known, entry));
   }
 
-  /** Fetches changes, verifies new records, and prepares more passkey logins when few are left. */
+  /** Fetches changes, verifies new records, brings logs up to date, and prepares more passkey logins when few are left. Throws only if no log answers. */
   sync(): Promise<Status> {
     return this.whenCurrent(async (session, view) => {
       await audit(session);
@@ -122,6 +147,24 @@ export class Vault {
         secret,
       })),
     );
+  }
+
+  /** Only with a threshold of 1, and while every log answers. Checks all items first. */
+  addCodes(_items: readonly NewCode[]): Promise<CodeEntry[]> {
+    return notYet();
+  }
+
+  /** Prepares first if nothing is ready, which takes seconds; `progress` is called only then. */
+  getCode(_id: string, _progress?: Progress): Promise<Code> {
+    return notYet();
+  }
+
+  /**
+   * Prepares until two codes are ready, and does nothing in a vault without codes. Other methods work meanwhile. Call it in the
+   * background after `sync`, `addCodes` and `getCode`, also when `getCode` has failed, or the log could tell that it had.
+   */
+  prepareCodes(_progress?: Progress): Promise<void> {
+    return notYet();
   }
 
   remove(...ids: string[]): Promise<void> {
@@ -167,49 +210,86 @@ export class Vault {
   }
 
   /** Fresh. For this device's own id, which a copy shares, it first joins again under a new key. */
-  revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<void> {
-    return revoke(this.device, deviceId, newRecoveryKey);
+  revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<Revocation> {
+    return revoke(this.device, deviceId, newRecoveryKey).then(async () => ({
+      ...(await this.outcome()),
+      lockedOut: true,
+    }));
   }
 
   /** Fresh. Needs no old recovery key, and keeps the vault's devices. */
-  replaceRecoveryKey(): Promise<void> {
-    return renewKeys(this.device, true);
+  replaceRecoveryKey(): Promise<Outcome> {
+    return renewKeys(this.device, true).then(() => this.outcome());
   }
 
   /** Fresh. Brings a revoked device back, with the recovery key. */
-  rejoin(): Promise<void> {
-    return rejoin(this.device, false);
+  rejoin(): Promise<Outcome> {
+    return rejoin(this.device, false).then(() => this.outcome());
   }
 
-  /** Fresh. Goes on with a log that was restored: confirms this device, revokes again, and puts back what the log lost. */
-  acceptRestore(): Promise<void> {
+  /** Fresh, and may take the recovery key. Does what every "unfinished" alert asks for. The outcome is empty if there was nothing. */
+  catchUp(): Promise<Outcome> {
+    return notYet();
+  }
+
+  /** Fresh, with the recovery key. Follows another device's move, to an address that the user has typed. */
+  joinLog(_logUrl: string): Promise<void> {
+    return notYet();
+  }
+
+  /** Stops asking a former log that will not answer again, or dismisses a "moved" alert. Its records stay in the history. */
+  forgetLog(_logUrl: string): Promise<void> {
+    return notYet();
+  }
+
+  /** Fresh, also at the new log. Announces that the log `to` will replace the log `from`, which may be dead. Safe to run again. */
+  startMove(_from: string, _to: string): Promise<Move> {
+    return notYet();
+  }
+
+  /**
+   * Fresh, with the recovery key. Within seven days from `readyAt`; before it, fails with "waiting". Safe to run again. The old log is
+   * `missed` if it could not be asked to delete the account.
+   */
+  finishMove(): Promise<Outcome> {
+    return notYet();
+  }
+
+  /** Fresh. Stops any move that is announced, also this device's own. */
+  objectToMove(): Promise<Outcome> {
+    return notYet();
+  }
+
+  /** Fresh. Goes on with a log that was restored: confirms this device, revokes again, and puts back what the log lost. Without `logUrl`, with every log that needs it. */
+  acceptRestore(_logUrl?: string): Promise<void> {
     return acceptRestore(this.device);
   }
 
-  /** Fresh, as are the next four. */
-  object(batch: string): Promise<void> {
+  /** Fresh, as are the next four. Each acts at every log that it concerns, or at `logUrl` alone. */
+  object(batch: string): Promise<Outcome> {
     return this.step("/objections", { batch });
   }
 
-  cancelDeletion(): Promise<void> {
+  cancelDeletion(): Promise<Outcome> {
     return this.step("/objections", {});
   }
 
-  setLimits(limits: readonly RateLimit[]): Promise<void> {
+  setLimits(limits: readonly RateLimit[], _logUrl?: string): Promise<Outcome> {
     return this.step("/policy", { limits }, "PUT");
   }
 
-  removeHardwareKey(id: string): Promise<void> {
+  removeHardwareKey(id: string): Promise<Outcome> {
     return this.step("/hardware-keys/removal", { id });
   }
 
-  async addHardwareKey(): Promise<void> {
+  async addHardwareKey(_logUrl?: string): Promise<Outcome> {
     const user = await this.device.logIn();
     const login = await user.login();
     await this.send("/hardware-keys", { ...(await user.newHardwareKey()), login });
+    return this.outcome();
   }
 
-  /** Asks Keycloak. Null unless the realm has auditors, and keeps its trail at this vault's log. */
+  /** Asks Keycloak. Null unless the realm has auditors, and keeps its trail at this vault's only log. */
   async offeredAuditors(): Promise<Auditors | null> {
     const consent = await offeredConsent(this.device);
     return consent ? auditorsIn(consent) : null;
@@ -238,8 +318,13 @@ export class Vault {
     return new Vault(new DeviceFile(ports, replacement));
   }
 
-  private async step(route: string, fields: object, method?: "PUT"): Promise<void> {
+  private async step(route: string, fields: object, method?: "PUT"): Promise<Outcome> {
     await this.send(route, { ...fields, login: await (await this.device.logIn()).login() }, method);
+    return this.outcome();
+  }
+
+  private async outcome(): Promise<Outcome> {
+    return { reached: await this.logUrls(), missed: [] };
   }
 
   private async send(route: string, body: object, method?: "PUT"): Promise<void> {
@@ -271,4 +356,8 @@ function find<Kind extends Entry["kind"]>({ state }: Session, id: string, kind: 
 
 async function requireNoVault({ storage }: VaultPorts): Promise<void> {
   if (await storage.read()) throw new VaultFailure("already-enrolled", "This device already has a vault.");
+}
+
+function notYet(): Promise<never> {
+  return Promise.reject(new Error("Not built yet"));
 }

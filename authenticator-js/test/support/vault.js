@@ -51,7 +51,11 @@ export class TestDevice {
 
   static async enrolled(log, user, deviceName) {
     const device = new TestDevice(log, user);
-    const { vault } = await Vault.enroll(device.ports, { logUrl: "log.example", passphrase: PASSPHRASE, deviceName });
+    const { vault } = await Vault.enroll(device.ports, {
+      logUrls: ["log.example"],
+      passphrase: PASSPHRASE,
+      deviceName,
+    });
     return Object.assign(device, { vault });
   }
 

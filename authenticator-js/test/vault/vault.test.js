@@ -104,7 +104,7 @@ describe("the device's file", () => {
   test("is not replaced by a second enrolment", async () => {
     const { laptop } = await household();
     await failsWith(
-      Vault.enroll(laptop.ports, { logUrl: "log.example", passphrase: PASSPHRASE, deviceName: "x" }),
+      Vault.enroll(laptop.ports, { logUrls: ["log.example"], passphrase: PASSPHRASE, deviceName: "x" }),
       "already-enrolled",
     );
   });
@@ -112,12 +112,12 @@ describe("the device's file", () => {
 
 describe("enrolment", () => {
   test.each([
-    [{ logUrl: "http://log.example" }, "https://"],
+    [{ logUrls: ["http://log.example"] }, "https://"],
     [{ passphrase: "short" }, "8 characters"],
     [{ deviceName: " " }, "name"],
   ])("refuses %o", async (wrong, message) => {
     const { log } = await household();
-    const settings = { logUrl: "log.example", passphrase: PASSPHRASE, deviceName: "Tablet", ...wrong };
+    const settings = { logUrls: ["log.example"], passphrase: PASSPHRASE, deviceName: "Tablet", ...wrong };
     await failsWith(Vault.enroll(new TestDevice(log, {}).ports, settings), "bad-input", message);
   });
 

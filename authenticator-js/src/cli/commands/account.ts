@@ -60,7 +60,7 @@ async function acceptRestore(context: Context, { yes = false }): Promise<Result>
 }
 
 async function deleteAccount(context: Context, options: { log?: string; yes?: boolean }): Promise<Result> {
-  const logUrl = options.log ?? (await (await context.unlock()).logUrl());
+  const logUrl = options.log ?? String((await (await context.unlock()).logUrls())[0]);
   if (!options.yes) await confirm(context, `All your passwords and passkeys at ${logUrl} will be lost.`, "delete");
   const deletesAt = await Vault.requestDeletion(await context.ports(), logUrl);
   return {

@@ -30,7 +30,11 @@ async function enroll(context: Context, options: { log: string; name?: string })
   }
   const passphrase = await newPassphrase(context.host, context.output, PASSPHRASE);
   const deviceName = options.name ?? hostname().slice(0, 64);
-  const { vault, joined } = await Vault.enroll(await context.ports(), { logUrl: options.log, passphrase, deviceName });
+  const { vault, joined } = await Vault.enroll(await context.ports(), {
+    logUrls: [options.log],
+    passphrase,
+    deviceName,
+  });
   const { logUrl, devices } = await context.sync(vault);
   const entries = (await vault.entries()).filter(({ removed }) => !removed).length;
   return {

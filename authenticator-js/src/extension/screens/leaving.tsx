@@ -42,7 +42,7 @@ export function DeleteAccount({
 }) {
   const [deletesAt, setDeletesAt] = useState<number>();
   async function ask(fields: FormData) {
-    setDeletesAt(await Vault.requestDeletion(ports, (await vault?.logUrl()) ?? typed(fields, "log").trim()));
+    setDeletesAt(await Vault.requestDeletion(ports, (await vault?.logUrls())?.[0] ?? typed(fields, "log").trim()));
     await onAsked?.();
   }
   return (

@@ -11,7 +11,7 @@ export function SetUp({ ports }: { ports: VaultPorts }) {
   const enroll = (fields: FormData) =>
     task.run(async () => {
       const passphrase = newPassphraseIn(fields);
-      const wishes = { logUrl: typed(fields, "log").trim(), deviceName: typed(fields, "device"), passphrase };
+      const wishes = { logUrls: [typed(fields, "log").trim()], deviceName: typed(fields, "device"), passphrase };
       const { vault } = await Vault.enroll(ports, wishes).catch(async (error) => {
         // If only the first sync failed, the device is enrolled, and its tab shows what is wrong.
         if (await ports.storage.read()) return { vault: await Vault.unlock(ports, passphrase) };

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { at } from "../../encoding/lists";
 import type { History, HistoryEvent } from "../../vault/reports";
 import { formatMoment } from "../../wallet/screens/messages";
 import type { Account } from "./account";
@@ -60,7 +61,8 @@ export function Timeline(account: Account) {
   );
 }
 
-function Head({ history: { head, problem }, onCheck }: { history: History; onCheck(): void }) {
+function Head({ history: { logs, problem }, onCheck }: { history: History; onCheck(): void }) {
+  const { head } = at(logs, 0);
   return (
     <div class={`notice head ${problem ? "warning" : ""}`} data-head={problem ? "stale" : "verified"}>
       <div>

@@ -24,7 +24,7 @@ export function useVault(ports: VaultPorts): VaultState {
 
 /** For a vault that the passphrase has just opened. */
 export async function keepUnlocked(vault: Vault): Promise<void> {
-  await changeSettings({ logOrigin: new URL(await vault.logUrl()).origin });
+  await changeSettings({ logOrigin: new URL(String((await vault.logUrls())[0])).origin });
   await startSession(vault.sessionKey, Date.now());
 }
 
