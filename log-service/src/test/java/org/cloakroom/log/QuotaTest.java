@@ -64,7 +64,11 @@ class QuotaTest {
         assertThat(device.post("/v1/batches", device.deal(1)).code()).isEqualTo("quota");
         assertThat(log.keys("/batch/")).hasSize(2);
         SimulatedDevice other = log.deviceOf("ada");
-        assertThat(other.postFresh("/v1/account", other.enrolment(1, 1, 1, 1, 1, 1, 1, 1, 1, 1))
+        assertThat(other.postFresh(
+                                "/v1/account",
+                                other.enrolment(
+                                        1,
+                                        IntStream.range(0, 49).map(spare -> 1).toArray()))
                         .code())
                 .isEqualTo("malformed");
     }

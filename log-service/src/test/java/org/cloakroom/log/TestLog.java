@@ -13,7 +13,9 @@ import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
 import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,9 +24,11 @@ import java.util.Date;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Ids;
@@ -34,6 +38,8 @@ import org.cloakroom.log.api.Api;
 import org.cloakroom.log.api.Json;
 import org.cloakroom.log.api.Problem;
 import org.cloakroom.log.api.Route;
+import org.cloakroom.log.backup.Backup;
+import org.cloakroom.log.backup.Restore;
 import org.cloakroom.log.realms.Publisher;
 import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.refusal.Refusal;
@@ -44,6 +50,7 @@ import org.cloakroom.log.store.Store;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
 import org.cloakroom.log.testing.SimulatedDevice;
+import org.cloakroom.log.trails.Entry;
 import org.cloakroom.log.upkeep.Sweeper;
 
 /** The log without its server: on a store in memory, with a clock that tests move and an issuer of their own. */
@@ -53,7 +60,7 @@ final class TestLog {
     static final String ORIGIN = "https://log.example";
     static final String BANK = "bank.example";
     static final Duration OBJECTION_PERIOD = Duration.ofDays(3);
-    static final Rules.Quotas ROOMY = new Rules.Quotas(16, 8, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2, 300);
+    static final Rules.Quotas ROOMY = new Rules.Quotas(16, 24, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2, 300);
     static final Rules.Quotas TIGHT = new Rules.Quotas(2, 2, 6000, 4000, 4, 300, 6, 2, 1, 2);
 
     private static final ECKey ISSUER_KEY = newIssuerKey();
@@ -165,6 +172,28 @@ final class TestLog {
 
     void duringNextJournalRead(Runnable rival) {
         duringRead = rival;
+    }
+
+    /** The log as a restore from a backup of this moment makes it, a minute later. */
+    TestLog restoredIn(Path folder) throws IOException {
+        String passphrase = "a long enough passphrase";
+        Path file = folder.resolve("log.backup");
+        new Backup(storage, SimulatedDevice.RANDOM).write(file, passphrase);
+        pass(Duration.ofMinutes(1));
+        TestLog restored = new TestLog();
+        restored.now.set(now.get());
+        new Restore(restored.memory, rules, clock, SimulatedDevice.RANDOM).from(file, () -> passphrase);
+        return restored;
+    }
+
+    /** Sends each call on a thread of its own, to two nodes in turn. */
+    List<Reply> race(List<Call> calls) {
+        List<Function<Call, Reply>> nodes = List.of(firstNode(), otherNode());
+        List<CompletableFuture<Reply>> replies = IntStream.range(0, calls.size())
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> nodes.get(i % 2).apply(calls.get(i)), task -> new Thread(task).start()))
+                .toList();
+        return replies.stream().map(CompletableFuture::join).toList();
     }
 
     Sweeper.Swept sweep() {

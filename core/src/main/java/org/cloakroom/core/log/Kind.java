@@ -24,7 +24,10 @@ public enum Kind {
     OPTED_IN(16),
     OPTED_OUT(17),
     AUDITOR_ASKED(18),
-    AUDITOR_OPENED(19);
+    AUDITOR_OPENED(19),
+    CODE_LOGIN(20),
+    HANDOVER_ANNOUNCED(21),
+    PARCEL_SENT(22);
 
     private final int number;
 

@@ -28,7 +28,7 @@ public final class LoginStatement {
 
     private LoginStatement() {}
 
-    /** @param openings {@code d1 ‖ e1 ‖ t}, which are bound to the proof so that nobody can swap them on the way */
+    /** @param openings {@code d1 ‖ e1 ‖ t} or a joint login's {@code e}, which are bound to the proof so that nobody can swap them on the way */
     public static Claim claim(Bytes digest, Bytes archiveCommitment, Bytes record, Bytes openings, Bytes context) {
         Bytes output = new Encoder()
                 .fixed(digest)

@@ -2,7 +2,8 @@ package org.cloakroom.core.passwords;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
@@ -54,10 +55,17 @@ public final class PasswordShare {
      * {@link MalformedException} unless the count is 1 to {@link #MAX_DRAW}.
      */
     public Bytes draw(int count, Randomness randomness) {
+        return draw(count, index -> randomness.bytes(IdList.ID_LENGTH), randomness);
+    }
+
+    /** Send it only once this log's own lot, which must be among them, is durably spent. */
+    public Bytes draw(int count, Lots lots, Randomness randomness) {
+        return draw(count, lots::id, randomness);
+    }
+
+    private Bytes draw(int count, IntFunction<Bytes> id, Randomness randomness) {
         MalformedException.unless(count >= 1 && count <= MAX_DRAW, "a draw must be of 1 to " + MAX_DRAW + " ids");
-        List<Bytes> ids = Stream.generate(() -> randomness.bytes(IdList.ID_LENGTH))
-                .limit(count)
-                .toList();
+        List<Bytes> ids = IntStream.range(0, count).mapToObj(id).toList();
         Encoder out = new Encoder();
         ids.forEach(out::fixed);
         return multiply(

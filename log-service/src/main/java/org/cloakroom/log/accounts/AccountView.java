@@ -6,6 +6,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Batch;
 import org.cloakroom.log.state.Device;
+import org.cloakroom.log.state.Handover;
 import org.cloakroom.log.state.Limit;
 import org.cloakroom.log.state.LogKey;
 
@@ -20,6 +21,7 @@ public record AccountView(
         List<Limit> limits,
         Optional<Long> deletesAt,
         Optional<Bytes> consent,
+        Optional<Handover> handover,
         List<DeviceView> devices,
         List<HardwareKeyView> hardwareKeys,
         List<BatchView> batches) {
@@ -28,9 +30,16 @@ public record AccountView(
     public record HardwareKeyView(Bytes id, long addedAt) {}
 
     public record BatchView(
-            Bytes id, Bytes device, boolean spare, int size, int remaining, long createdAt, long usableAt) {}
+            Bytes id,
+            Bytes device,
+            boolean spare,
+            boolean joint,
+            int size,
+            int remaining,
+            long createdAt,
+            long usableAt) {}
 
-    public static AccountView of(Account account, Bytes asker, LogKey logKey) {
+    public static AccountView of(Account account, Bytes asker, LogKey logKey, long now) {
         return new AccountView(
                 account.epoch().number(),
                 account.devices().get(asker).envelope(),
@@ -41,6 +50,7 @@ public record AccountView(
                 account.policy().limits(),
                 account.deletesAt(),
                 account.auditing().consent(),
+                account.handover(now),
                 account.devices().all().stream()
                         .map(device -> new DeviceView(device.id(), device.state(), device.addedAt()))
                         .toList(),
@@ -57,6 +67,7 @@ public record AccountView(
                 batch.id(),
                 device,
                 batch.isSpare(),
+                batch.isJoint(),
                 batch.size(),
                 batch.remaining(),
                 batch.createdAt(),

@@ -12,6 +12,7 @@ import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passkeys.PasskeyShare;
 import org.cloakroom.core.passwords.PasswordShare;
+import org.cloakroom.core.seats.Shares;
 import org.cloakroom.log.access.FreshLogin;
 import org.cloakroom.log.access.FreshLogins;
 import org.cloakroom.log.access.Login;
@@ -20,30 +21,47 @@ import org.cloakroom.log.access.Signer;
 import org.cloakroom.log.passkeys.BatchShelf;
 import org.cloakroom.log.passkeys.NewBatch;
 import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.seats.DealtShares;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
 import org.cloakroom.log.state.Batch;
 import org.cloakroom.log.state.Device;
 import org.cloakroom.log.state.Document;
+import org.cloakroom.log.state.Epoch;
 import org.cloakroom.log.state.Folder;
 import org.cloakroom.log.state.HardwareKey;
+import org.cloakroom.log.state.LogKey;
 import org.cloakroom.log.state.RatePolicy;
 import org.cloakroom.log.state.Rules;
 import org.cloakroom.log.state.Spent;
+import org.cloakroom.log.state.Storage;
 
 /** Opens accounts, and tells a user who has just logged in whether they have one. */
 public final class Enrolment {
-    public static final int MAX_SPARES = 8;
+    /** A log is in up to six sets of seats, and each set has batches of its own. */
+    private static final int MAX_SETS = 6;
+
+    private static final int MAX_SPARES = 8 * MAX_SETS;
 
     public record Enrol(
             Login login,
             NewDevice device,
             EpochKeys.Archive archive,
             EpochKeys.Recovery recovery,
+            Optional<DealtShares> shares,
             NewBatch batch,
+            Optional<List<NewBatch>> moreBatches,
             List<NewBatch> spares) {
         public Enrol {
             MalformedException.unless(spares.size() <= MAX_SPARES, "there are more than " + MAX_SPARES + " spares");
+            MalformedException.unless(
+                    moreBatches.orElse(List.of()).size() < MAX_SETS,
+                    "a device starts with at most " + MAX_SETS + " batches");
+        }
+
+        List<NewBatch> ownBatches() {
+            return Stream.concat(Stream.of(batch), moreBatches.orElse(List.of()).stream())
+                    .toList();
         }
     }
 
@@ -53,14 +71,18 @@ public final class Enrolment {
 
     public record FoundRecovery(int epoch, Bytes envelope) {}
 
+    private record FirstEpoch(Bytes passwordKey, Bytes passkeyKey, Epoch epoch) {}
+
     private final Accounts accounts;
+    private final LogKey logKey;
     private final FreshLogins logins;
     private final BatchShelf shelf;
     private final Rules rules;
     private final Randomness randomness;
 
-    public Enrolment(Accounts accounts, FreshLogins logins, BatchShelf shelf, Rules rules, Randomness randomness) {
-        this.accounts = accounts;
+    public Enrolment(Storage storage, FreshLogins logins, BatchShelf shelf, Rules rules, Randomness randomness) {
+        this.accounts = storage.accounts();
+        this.logKey = storage.logKey();
         this.logins = logins;
         this.shelf = shelf;
         this.rules = rules;
@@ -84,19 +106,28 @@ public final class Enrolment {
         long now = accounts.now();
         Folder folder = new Folder(signer.account(), Folder.newName(now, randomness));
         Map<String, NewBatch> batches = new LinkedHashMap<>();
-        Stream.concat(Stream.of(request.batch()), request.spares().stream())
+        Stream.concat(request.ownBatches().stream(), request.spares().stream())
                 .forEach(batch -> batches.put(Folder.newName(now, randomness), batch));
+        FirstEpoch first = request.shares()
+                .map(dealt -> dealt(request, dealt.open(logKey, signer), dealt.passkeyKey()))
+                .orElseGet(() -> drawn(request));
 
         Function<Optional<Document>, Account> open = before -> {
             Code.ENROLLED.unless(before.flatMap(accounts::live).isEmpty(), "This user has enrolled already.");
-            Account account =
-                    blank(folder, request, before.map(Document::tokens).orElseGet(Spent::new));
+            Account account = new Account(
+                    folder,
+                    first.passwordKey,
+                    first.passkeyKey,
+                    first.epoch,
+                    RatePolicy.of(rules.defaultPolicy()),
+                    before.map(Document::tokens).orElseGet(Spent::new));
             login.spend(account, now);
             account.devices().add(new Device(signer.device(), request.device().signingKey(), now), 1);
             batches.forEach((name, batch) -> {
-                boolean own = account.batches().all().isEmpty();
+                boolean own =
+                        account.batches().all().size() < request.ownBatches().size();
                 Optional<Bytes> owner = own ? Optional.of(signer.device()) : Optional.empty();
-                account.batches().add(new Batch(batch.id(), name, batch.size(), owner, now, now));
+                account.batches().add(new Batch(batch.named(name), owner, now, now));
             });
             signer.record(account, Kind.ENROLLED, Bytes.EMPTY, now);
             return account;
@@ -105,15 +136,20 @@ public final class Enrolment {
         return shelf.keep(rehearsed.folder(), batches, () -> accounts.replace(signer.account(), open));
     }
 
-    private Account blank(Folder folder, Enrol request, Spent tokens) {
+    private FirstEpoch drawn(Enrol request) {
         PasswordShare password = PasswordShare.generate(randomness);
         PasskeyShare.Generated passkey = PasskeyShare.generate(randomness);
-        return new Account(
-                folder,
+        return first(request, password, passkey.share(), passkey.publicKey());
+    }
+
+    private static FirstEpoch dealt(Enrol request, Shares shares, Bytes passkeyKey) {
+        return first(request, PasswordShare.decode(shares.password().encode()), shares.passkey(), passkeyKey);
+    }
+
+    private static FirstEpoch first(Enrol request, PasswordShare password, PasskeyShare passkey, Bytes passkeyKey) {
+        return new FirstEpoch(
                 password.publicKey().encode(),
-                passkey.publicKey(),
-                EpochKeys.epoch(0, password, passkey.share(), request.archive(), request.recovery()),
-                RatePolicy.of(rules.defaultPolicy()),
-                tokens);
+                passkeyKey,
+                EpochKeys.epoch(0, password, passkey, request.archive(), request.recovery()));
     }
 }

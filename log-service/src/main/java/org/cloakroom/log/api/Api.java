@@ -47,6 +47,7 @@ import org.cloakroom.log.realms.Realms;
 import org.cloakroom.log.records.Audit;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
+import org.cloakroom.log.seats.Handovers;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
 import org.cloakroom.log.state.LogKey;
@@ -70,6 +71,7 @@ public final class Api {
     private final Rules rules;
     private final IdTokens tokens;
     private final LogKey logKey;
+    private final Accounts accounts;
     private final Gate gate;
     private final Enrolment enrolment;
     private final Safeguards safeguards;
@@ -79,6 +81,7 @@ public final class Api {
     private final Sync sync;
     private final Passwords passwords;
     private final Passkeys passkeys;
+    private final Handovers handovers;
     private final Audit audit;
     private final Realms realms;
     private final Visits visits;
@@ -93,7 +96,7 @@ public final class Api {
         this.realms = realms;
         logKey = storage.logKey();
         Store store = storage.store();
-        Accounts accounts = storage.accounts();
+        accounts = storage.accounts();
         Rules.Quotas quotas = rules.quotas();
         WebAuthn webAuthn = new WebAuthn(publicUrl);
         FreshLogins logins =
@@ -103,7 +106,7 @@ public final class Api {
         Steps steps = new Steps(accounts, logins, rules);
         BatchShelf shelf = new BatchShelf(store, accounts);
         gate = new Gate(accounts, logKey);
-        enrolment = new Enrolment(accounts, logins, shelf, rules, randomness);
+        enrolment = new Enrolment(storage, logins, shelf, rules, randomness);
         safeguards = new Safeguards(steps, webAuthn);
         objections = new Objections(accounts, logins, steps, rules, randomness);
         joining = new Joining(accounts, logins, steps, logKey, rules);
@@ -115,6 +118,7 @@ public final class Api {
         passwords =
                 new Passwords(storage, steps, costly, new AuditedLogins(storage, consents, labels), rules, randomness);
         passkeys = new Passkeys(storage, steps, costly, shelf, rules, randomness);
+        handovers = new Handovers(storage, steps, costly, rules, randomness);
         audit = new Audit(store, logKey);
         visits = new Visits(storage, realms, costly, rules);
         auditors = new Auditors(storage, realms, vaults, rules);
@@ -168,10 +172,19 @@ public final class Api {
                         gate.active(request),
                         caller -> audit.read(
                                 caller, number(request, "from", 0), number(request, "limit", Audit.MAX_PAGE)));
+            case LOT -> {
+                Caller caller = gate.active(request);
+                Json.read(body, Passwords.NewLot.class);
+                yield passwords.drawLot(caller);
+            }
             case DRAW -> passwords.draw(gate.active(request), Json.read(body, Passwords.Draw.class));
             case EXPORT -> passwords.export(gate.active(request), Json.read(body, Passwords.Export.class));
             case PASSWORD_LOGIN -> passwords.logIn(gate.active(request), body);
             case PASSKEY_LOGIN -> passkeys.logIn(gate.active(request), body);
+            case PASSKEY_OPENING -> passkeys.open(gate.active(request), Json.read(body, Passkeys.Slot.class));
+            case JOINT_LOGIN -> passkeys.logInJointly(gate.active(request), body);
+            case HANDOVER -> change(request, Handovers.Announcement.class, handovers::announce);
+            case PARCEL -> handovers.send(gate.active(request), Json.read(body, Handovers.ParcelOrder.class));
             case LIST -> {
                 passwords.keepList(gate.active(request), body);
                 yield null;
@@ -215,7 +228,7 @@ public final class Api {
             Request request, Class<T> type, Function<T, NewDevice> deviceOf, BiFunction<Signer, T, Account> step) {
         T body = Json.read(request.body(), type);
         Signer signer = gate.introduced(request, deviceOf.apply(body));
-        return AccountView.of(step.apply(signer, body), signer.device(), logKey);
+        return AccountView.of(step.apply(signer, body), signer.device(), logKey, accounts.now());
     }
 
     private <T> AccountView change(Request request, Class<T> type, BiFunction<Caller, T, Account> step) {
@@ -223,7 +236,7 @@ public final class Api {
     }
 
     private AccountView view(Caller caller, Function<Caller, Account> step) {
-        return AccountView.of(step.apply(caller), caller.device(), logKey);
+        return AccountView.of(step.apply(caller), caller.device(), logKey, accounts.now());
     }
 
     private static long number(Request request, String name, long otherwise) {

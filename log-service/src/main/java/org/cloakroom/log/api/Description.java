@@ -72,11 +72,11 @@ public final class Description implements OASModelReader {
                 .operationId(route.name().toLowerCase(Locale.ROOT))
                 .summary(route.summary())
                 .responses(responses(route));
-        if (route.access() != Route.Access.OPEN && route.access() != Route.Access.VISITOR) {
-            operation.addSecurityRequirement(OASFactory.createSecurityRequirement()
-                    .addScheme(route.access() == Route.Access.AUDITOR ? PASS : SCHEME));
+        if (route.access() != Access.OPEN && route.access() != Access.VISITOR) {
+            operation.addSecurityRequirement(
+                    OASFactory.createSecurityRequirement().addScheme(route.access() == Access.AUDITOR ? PASS : SCHEME));
         }
-        if (route.access() == Route.Access.FRESH) {
+        if (route.access() == Access.FRESH) {
             operation.description("Needs a fresh login, and the account's hardware key if it has one.");
         }
         route.variables()
@@ -140,7 +140,7 @@ public final class Description implements OASModelReader {
             case "Bytes", "G1", "Scalar" -> typed(SchemaType.STRING).contentEncoding("base64url");
             case "int" -> typed(SchemaType.INTEGER).format("int32");
             case "long", "Long" -> typed(SchemaType.INTEGER).format("int64");
-            case "boolean" -> typed(SchemaType.BOOLEAN);
+            case "boolean", "Boolean" -> typed(SchemaType.BOOLEAN);
             default -> throw new IllegalArgumentException("JSON has no form for " + plain);
         };
     }

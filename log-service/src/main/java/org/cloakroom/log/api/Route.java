@@ -4,10 +4,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.cloakroom.core.audit.AuditDesk;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
-import org.cloakroom.core.passkeys.PasskeyLogin;
 import org.cloakroom.log.accounts.AccountView;
 import org.cloakroom.log.accounts.Enrolment;
 import org.cloakroom.log.accounts.Objections;
@@ -20,8 +18,10 @@ import org.cloakroom.log.optin.AuditedVaults;
 import org.cloakroom.log.optin.Consents;
 import org.cloakroom.log.optin.Labels;
 import org.cloakroom.log.passkeys.NewBatch;
+import org.cloakroom.log.passkeys.Passkeys;
 import org.cloakroom.log.passwords.Passwords;
 import org.cloakroom.log.records.Audit;
+import org.cloakroom.log.seats.Handovers;
 
 /** Every route: what it takes and gives, for the server and for the OpenAPI description alike. */
 @SuppressWarnings("ImmutableEnumChecker") // Body is a record of immutable parts.
@@ -33,7 +33,7 @@ public enum Route {
             Body.small(Enrolment.Lookup.class),
             Enrolment.Found.class,
             "Find a user's account"),
-    ENROL("POST /account", Access.FRESH, Body.of(Enrolment.Enrol.class, 3072), AccountView.class, "Enrol"),
+    ENROL("POST /account", Access.FRESH, Body.of(Enrolment.Enrol.class, 4096), AccountView.class, "Enrol"),
     ACCOUNT("GET /account", Access.SIGNED, Body.NONE, AccountView.class, "Read the account"),
     JOIN("POST /devices", Access.FRESH, Body.small(Joining.Join.class), AccountView.class, "Add a device"),
     CONFIRM(
@@ -55,6 +55,7 @@ public enum Route {
             Body.of(Sync.Append.class, 384),
             AccountView.class,
             "Append a sealed change"),
+    LOT("POST /passwords/lot", Access.SIGNED, Body.small(Passwords.NewLot.class), Passwords.Lot.class, "Draw a lot"),
     DRAW(
             "POST /passwords/ids",
             Access.SIGNED,
@@ -70,19 +71,33 @@ public enum Route {
             Body.small(Passwords.Export.class),
             Passwords.Exported.class,
             "Export all passwords"),
-    PASSKEY_LOGIN(
-            "POST /passkeys/login",
+    PASSKEY_LOGIN("POST /passkeys/login", Access.SIGNED, Body.PASSKEY_LOGIN, Bytes.class, "Log in with a passkey"),
+    PASSKEY_OPENING(
+            "POST /passkeys/opening",
             Access.SIGNED,
-            Body.of(Bytes.class, PasskeyLogin.MAX_LENGTH / 1024 + 2),
-            Bytes.class,
-            "Log in with a passkey"),
+            Body.small(Passkeys.Slot.class),
+            Passkeys.SlotOpening.class,
+            "Open a joint presignature"),
+    JOINT_LOGIN("POST /passkeys/joint-login", Access.SIGNED, Body.PASSKEY_LOGIN, Bytes.class, "Sign with other logs"),
     REFILL("POST /batches", Access.SIGNED, Body.of(NewBatch.class, 320), AccountView.class, "Add presignatures"),
     OBJECT(
             "POST /objections",
             Access.FRESH,
             Body.small(Objections.Objection.class),
             AccountView.class,
-            "Object to a batch, or to the deletion"),
+            "Object to a batch, the handover or the deletion"),
+    HANDOVER(
+            "POST /handover",
+            Access.FRESH,
+            Body.small(Handovers.Announcement.class),
+            AccountView.class,
+            "Announce a move to another log"),
+    PARCEL(
+            "POST /handover/parcel",
+            Access.FRESH,
+            Body.of(Handovers.ParcelOrder.class, 128),
+            Handovers.SentParcel.class,
+            "Seal the shares to that log"),
     POLICY(
             "PUT /policy",
             Access.FRESH,
@@ -178,31 +193,6 @@ public enum Route {
             "Record that an auditor has opened records");
 
     private static final Pattern VARIABLE = Pattern.compile("\\{([a-z]+)}");
-
-    public enum Access {
-        OPEN,
-        SIGNED,
-        /** Signed, and with a fresh login in the body. */
-        FRESH,
-        /** A wallet on any origin, whose body proves who it is. */
-        VISITOR,
-        /** With an auditor's pass. */
-        AUDITOR
-    }
-
-    /** {@code type} is a record for JSON, {@link Bytes} for a binary message, or {@link Void}. */
-    public record Body(Class<?> type, int maxBytes) {
-        static final Body NONE = new Body(Void.class, 0);
-        static final Body VISIT = new Body(Bytes.class, AuditDesk.MAX_MESSAGE_BYTES);
-
-        static Body of(Class<?> type, int kibibytes) {
-            return new Body(type, kibibytes * 1024);
-        }
-
-        static Body small(Class<?> type) {
-            return of(type, 64);
-        }
-    }
 
     private final String method;
     private final String path;

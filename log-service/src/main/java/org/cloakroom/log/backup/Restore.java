@@ -86,6 +86,7 @@ public final class Restore {
     private Bytes distrusting(Account account, long backupTime) {
         long now = clock.instant().getEpochSecond();
         account.devices().all().forEach(Device::suspend);
+        account.setHandover(Optional.empty());
         account.tokens().distrustBefore(now);
         account.setDeletesAt(account.deletesAt()
                 .map(time -> Math.max(time, now + rules.objectionPeriod().toSeconds())));

@@ -58,7 +58,7 @@ public final class Joining {
                     "That is not the account's recovery key.");
             Device device = new Device(signer.device(), request.device().signingKey(), now);
             account.devices().add(device, rules.quotas().devices());
-            account.batches().giveSpareTo(device.id());
+            account.batches().giveSparesTo(device.id());
             signer.record(account, Kind.DEVICE_JOINED, Bytes.EMPTY, now);
         });
     }

@@ -3,6 +3,7 @@ package org.cloakroom.log.devices;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
@@ -32,6 +33,7 @@ public final class Revocation {
             int epoch,
             Scalar passwordShift,
             Bytes passkeyShift,
+            Optional<Bytes> codeShift,
             EpochKeys.Archive archive,
             List<Kept> keep,
             EpochKeys.Recovery recovery,
@@ -106,6 +108,7 @@ public final class Revocation {
                 "a shift leaves its share as it is");
         account.journal().append(request.position(), new Journal.Change(next.number(), request.sealed()));
         account.setEpoch(next);
+        account.setHandover(Optional.empty());
         // What the thief has used up must not keep the owner waiting.
         account.setPolicy(RatePolicy.of(account.policy().limits()));
 

@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Authorization;
 import org.cloakroom.log.access.Request;
+import org.cloakroom.log.api.Access;
 import org.cloakroom.log.api.Api;
 import org.cloakroom.log.api.Json;
 import org.cloakroom.log.api.Problem;
@@ -78,7 +79,7 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         Optional<Route> route = Route.at(path).stream()
                 .filter(candidate -> candidate.method().equals(method))
                 .findFirst();
-        if (route.filter(found -> found.access() == Route.Access.VISITOR).isPresent()) {
+        if (route.filter(found -> found.access() == Access.VISITOR).isPresent()) {
             request.response()
                     .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, "*")
                     .putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "Retry-After");

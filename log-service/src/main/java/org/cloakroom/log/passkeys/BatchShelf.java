@@ -6,7 +6,6 @@ import java.util.function.Supplier;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
-import org.cloakroom.core.passkeys.Presignature;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Account;
@@ -49,12 +48,13 @@ public final class BatchShelf {
         }
     }
 
-    Presignature presignature(Folder folder, Batch batch, int index) {
+    Bytes presignature(Folder folder, Batch batch, int index) {
         Bytes stored = store.get(folder.batch(batch.name()))
                 .orElseThrow(Batches::unknown)
                 .value();
         Decoder.versioned(stored.slice(0, 1));
-        int start = 1 + index * Presignature.LENGTH;
-        return Presignature.decode(stored.slice(start, start + Presignature.LENGTH));
+        int each = NewBatch.lengthOfEach(batch.isJoint());
+        int start = 1 + index * each;
+        return stored.slice(start, start + each);
     }
 }

@@ -1,5 +1,6 @@
 package org.cloakroom.log.passwords;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.cloakroom.core.encoding.Bytes;
@@ -12,6 +13,7 @@ import org.cloakroom.core.log.Bindings;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passwords.AuditedLogin;
 import org.cloakroom.core.passwords.IdList;
+import org.cloakroom.core.passwords.Lots;
 import org.cloakroom.core.passwords.PasswordLogin;
 import org.cloakroom.core.passwords.PasswordShare;
 import org.cloakroom.log.access.Caller;
@@ -29,7 +31,11 @@ import org.cloakroom.log.state.Storage;
 
 /** Draws ids, and gives the log's share of a password once its record is durable. */
 public final class Passwords {
-    public record Draw(int epoch, int count) {}
+    public record NewLot() {}
+
+    public record Lot(Bytes lot) {}
+
+    public record Draw(int epoch, int count, Optional<List<Bytes>> lots) {}
 
     public record Drawn(Bytes drawn) {}
 
@@ -72,23 +78,38 @@ public final class Passwords {
         this.randomness = randomness;
     }
 
+    /** It counts as work, because it is a write that no quota of records bounds. */
+    public Lot drawLot(Caller caller) {
+        Bytes lot = costly.run(caller.signer(), 1, () -> {}, () -> randomness.bytes(Lots.LENGTH));
+        accounts.update(caller.signer().account(), account -> {
+            Device device = account.devices().get(caller.device());
+            device.requireActive();
+            device.setLot(lot);
+        });
+        return new Lot(lot);
+    }
+
     /** Leaves no record, because a new id belongs to no password yet. */
     public Drawn draw(Caller caller, Draw request) {
         MalformedException.unless(
                 request.count() >= 1 && request.count() <= PasswordShare.MAX_DRAW,
                 "a draw must be of 1 to " + PasswordShare.MAX_DRAW + " ids");
+        Optional<Lots> lots = request.lots().map(Lots::new);
         Consumer<Account> countIds = account -> {
             Device device = account.devices().get(caller.device());
             device.requireActive();
             account.epoch().require(request.epoch());
+            lots.ifPresent(device::spendLot);
             device.countIds(request.count(), rules.quotas().idsPerDay(), accounts.now());
         };
         countIds.accept(caller.account());
+        PasswordShare share = shareOf(caller.account());
         Bytes drawn = costly.run(
                 caller.signer(),
                 CostlyWork.weightOf(request.count()),
                 () -> {},
-                () -> shareOf(caller.account()).draw(request.count(), randomness));
+                () -> lots.map(cast -> share.draw(request.count(), cast, randomness))
+                        .orElseGet(() -> share.draw(request.count(), randomness)));
         accounts.update(caller.signer().account(), countIds);
         return new Drawn(drawn);
     }

@@ -26,6 +26,8 @@ public enum Code {
     UNKNOWN_LIST(409, "Unknown list"),
     UNLABELLED(409, "Unlabelled id"),
     PRESIGNATURE(409, "Unusable presignature"),
+    PREPARATION(409, "Unusable preparation"),
+    HANDOVER(409, "No handover is ready"),
     TERMS(409, "Other terms"),
     EXISTS(409, "Already exists"),
     TOO_LARGE(413, "Request too large"),

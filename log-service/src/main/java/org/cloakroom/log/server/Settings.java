@@ -73,7 +73,7 @@ public interface Settings {
         @WithDefault("16")
         int devices();
 
-        @WithDefault("8")
+        @WithDefault("24")
         int batchesPerDevice();
 
         @WithDefault("64M")

@@ -20,6 +20,7 @@ public final class Account implements Document {
     private Epoch epoch;
     private RatePolicy policy;
     private Optional<Long> deletesAt = Optional.empty();
+    private Optional<Handover> handover = Optional.empty();
     private Devices devices = new Devices();
     private Batches batches = new Batches();
     private Journal journal = new Journal();
@@ -41,6 +42,7 @@ public final class Account implements Document {
                 new Account(folder, in.blob(), in.blob(), Epoch.read(in), RatePolicy.read(in), Spent.read(in));
         account.hardwareKeys.addAll(in.repeat(in.count(), HardwareKey::read));
         account.deletesAt = in.optional(Decoder::u64);
+        account.handover = in.optional(Handover::read);
         account.devices = Devices.read(in);
         account.batches = Batches.read(in);
         account.journal = Journal.read(in);
@@ -58,6 +60,7 @@ public final class Account implements Document {
         out.u32(hardwareKeys.size());
         hardwareKeys.forEach(key -> key.writeTo(out));
         out.optional(deletesAt, (time, next) -> next.u64(time));
+        out.optional(handover, Handover::writeTo);
         devices.writeTo(out);
         batches.writeTo(out);
         journal.writeTo(out);
@@ -115,6 +118,15 @@ public final class Account implements Document {
     /** From this moment on the account is gone for every request, whenever its data is removed. */
     public boolean isDeleted(long now) {
         return deletesAt.filter(time -> time <= now).isPresent();
+    }
+
+    /** Empty once its days are over. */
+    public Optional<Handover> handover(long now) {
+        return handover.filter(announced -> announced.lastsAt(now));
+    }
+
+    public void setHandover(Optional<Handover> handover) {
+        this.handover = handover;
     }
 
     /** The list itself, to be changed. */

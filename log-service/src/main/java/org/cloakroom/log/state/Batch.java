@@ -12,25 +12,25 @@ import org.cloakroom.log.refusal.Code;
 public final class Batch {
     public static final int ID_LENGTH = 16;
 
-    private final Bytes id;
-    private final String name;
-    private final int size;
+    private static final int GROUP_LENGTH = 8;
+
+    /** What a device has dealt. {@code name} is that of the shares: see {@link Folder#batch}. */
+    public record Dealt(Bytes id, String name, int size, boolean joint) {}
+
+    private final Dealt dealt;
     private final boolean spare;
     private final long createdAt;
     private final long usableAt;
     private Optional<Bytes> device;
     private BitSet spent = new BitSet();
 
-    /** A batch without a device is a spare. {@code name} is that of its shares: see {@link Folder#batch}. */
-    public Batch(Bytes id, String name, int size, Optional<Bytes> device, long createdAt, long usableAt) {
-        this(id, name, size, device.isEmpty(), device, createdAt, usableAt);
+    /** A batch without a device is a spare. */
+    public Batch(Dealt dealt, Optional<Bytes> device, long createdAt, long usableAt) {
+        this(dealt, device.isEmpty(), device, createdAt, usableAt);
     }
 
-    private Batch(
-            Bytes id, String name, int size, boolean spare, Optional<Bytes> device, long createdAt, long usableAt) {
-        this.id = id;
-        this.name = name;
-        this.size = size;
+    private Batch(Dealt dealt, boolean spare, Optional<Bytes> device, long createdAt, long usableAt) {
+        this.dealt = dealt;
         this.spare = spare;
         this.device = device;
         this.createdAt = createdAt;
@@ -39,9 +39,7 @@ public final class Batch {
 
     static Batch read(Decoder in) {
         Batch batch = new Batch(
-                in.fixed(ID_LENGTH),
-                in.text(),
-                in.count(),
+                new Dealt(in.fixed(ID_LENGTH), in.text(), in.count(), in.flag()),
                 in.flag(),
                 in.optional(next -> next.fixed(Ids.LENGTH)),
                 in.u64(),
@@ -51,24 +49,29 @@ public final class Batch {
     }
 
     void writeTo(Encoder out) {
-        out.fixed(id).text(name).u32(size).flag(spare).optional(device, (owner, next) -> next.fixed(owner));
+        out.fixed(id()).text(name()).u32(size()).flag(isJoint());
+        out.flag(spare).optional(device, (owner, next) -> next.fixed(owner));
         out.u64(createdAt).u64(usableAt).blob(Bytes.of(spent.toByteArray()));
     }
 
     public Bytes id() {
-        return id;
+        return dealt.id;
     }
 
     public String name() {
-        return name;
+        return dealt.name;
     }
 
     public int size() {
-        return size;
+        return dealt.size;
+    }
+
+    public boolean isJoint() {
+        return dealt.joint;
     }
 
     public int remaining() {
-        return size - spent.cardinality();
+        return size() - spent.cardinality();
     }
 
     public boolean isSpare() {
@@ -91,16 +94,25 @@ public final class Batch {
         return device.equals(Optional.of(owner));
     }
 
+    /** Spares of one group go to one device. */
+    Bytes group() {
+        return id().slice(0, GROUP_LENGTH);
+    }
+
     void giveTo(Bytes owner) {
         device = Optional.of(owner);
     }
 
-    void spend(int index, long now) {
+    public void requireUsable(int index, long now) {
         if (now < usableAt) {
             throw Code.PRESIGNATURE.forSeconds(usableAt - now, "The batch is waiting out its objection period.");
         }
-        Code.PRESIGNATURE.unless(index < size, "The batch has no such presignature.");
+        Code.PRESIGNATURE.unless(index >= 0 && index < size(), "The batch has no such presignature.");
         Code.PRESIGNATURE.unless(!spent.get(index), "The presignature is spent.");
+    }
+
+    void spend(int index, long now) {
+        requireUsable(index, now);
         spent.set(index);
     }
 }

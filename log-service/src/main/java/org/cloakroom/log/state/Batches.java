@@ -52,8 +52,12 @@ public final class Batches {
         live.add(batch);
     }
 
-    public void giveSpareTo(Bytes device) {
-        live.stream().filter(batch -> batch.device().isEmpty()).findFirst().ifPresent(spare -> spare.giveTo(device));
+    public void giveSparesTo(Bytes device) {
+        List<Batch> spares =
+                live.stream().filter(batch -> batch.device().isEmpty()).toList();
+        spares.stream()
+                .filter(spare -> spare.group().equals(spares.get(0).group()))
+                .forEach(spare -> spare.giveTo(device));
     }
 
     public Batch get(Bytes device, Bytes id) {

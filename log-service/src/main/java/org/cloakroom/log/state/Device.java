@@ -6,6 +6,7 @@ import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.log.Ids;
+import org.cloakroom.core.passwords.Lots;
 import org.cloakroom.log.refusal.Code;
 
 /** One of an account's devices, and what it has used of its quotas. */
@@ -29,6 +30,7 @@ public final class Device {
     private Window drawnIds = new Window(Window.DAY);
     private long journalBytes;
     private long journalHeldUntil;
+    private Optional<Bytes> lot = Optional.empty();
 
     public Device(Bytes id, G1 signingKey, long addedAt) {
         this(id, signingKey.encode(), addedAt);
@@ -49,6 +51,7 @@ public final class Device {
         device.drawnIds = Window.read(in);
         device.journalBytes = in.u64();
         device.journalHeldUntil = in.u64();
+        device.lot = in.optional(Decoder::blob);
         return device;
     }
 
@@ -58,7 +61,7 @@ public final class Device {
         requests.writeTo(out);
         records.writeTo(out);
         drawnIds.writeTo(out);
-        out.u64(journalBytes).u64(journalHeldUntil);
+        out.u64(journalBytes).u64(journalHeldUntil).optional(lot, (present, next) -> next.blob(present));
     }
 
     public Bytes id() {
@@ -96,7 +99,9 @@ public final class Device {
                 "The log was restored from a backup. Confirm this device with a fresh login.");
     }
 
+    /** After a restore. What serves once may have served since the backup. */
     public void suspend() {
+        lot = Optional.empty();
         if (state == State.ACTIVE) {
             state = State.SUSPENDED;
         }
@@ -117,6 +122,7 @@ public final class Device {
 
     void revoke() {
         state = State.REVOKED;
+        lot = Optional.empty();
         envelope = Optional.empty();
         requests = new Spent();
         records = new Window(Window.DAY);
@@ -129,6 +135,17 @@ public final class Device {
 
     public void countIds(int count, int perDay, long now) {
         count(drawnIds, count, perDay, now, "A device can draw " + perDay + " password ids a day.");
+    }
+
+    public void setLot(Bytes drawn) {
+        lot = Optional.of(drawn);
+    }
+
+    /** A lot that served twice would give a thief the value of an id that is in use by then. */
+    public void spendLot(Lots lots) {
+        Code.STALE.unless(
+                lot.filter(lots.all()::contains).isPresent(), "This device's lot is not among them. Draw another.");
+        lot = Optional.empty();
     }
 
     public void holdJournal(long until) {

@@ -11,6 +11,8 @@ import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.log.Head;
 import org.cloakroom.core.proof.Proof;
 import org.cloakroom.core.receipt.Attested;
+import org.cloakroom.core.seats.Parcel;
+import org.cloakroom.core.seats.Shares;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.store.Store;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,11 @@ public final class LogKey {
 
     public Proof acknowledge(Warrant warrant, Bytes id) {
         return warrant.acknowledge(id, pair().secret, randomness);
+    }
+
+    public Optional<Shares> open(Bytes parcel, Bytes account, Bytes device) {
+        Pair pair = pair();
+        return Parcel.open(parcel, new Parcel.Address(pair.publicKey, account, device), pair.secret);
     }
 
     /** The key as the store has it, if the log is in use. */

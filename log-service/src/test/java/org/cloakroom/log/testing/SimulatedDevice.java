@@ -170,11 +170,17 @@ public class SimulatedDevice {
 
     /** Enrols with so many presignatures, and with spare batches of these sizes. */
     public void enrol(int presignatures, int... spares) {
-        JsonNode view =
-                postFresh("/v1/account", enrolment(presignatures, spares)).ok().json();
-        passwordKey = G1.decode(Reply.bytes(view.required("passwordKey")));
-        passkeyKey = Reply.bytes(view.required("passkeyKey"));
-        takeBatches(view);
+        enrol(enrolment(presignatures, spares)).ok();
+    }
+
+    public Reply enrol(Map<String, Object> body) {
+        Reply reply = postFresh("/v1/account", body);
+        if (reply.status() == 200) {
+            passwordKey = G1.decode(Reply.bytes(reply.json().required("passwordKey")));
+            passkeyKey = Reply.bytes(reply.json().required("passkeyKey"));
+            takeBatches(reply.json());
+        }
+        return reply;
     }
 
     public Map<String, Object> enrolment(int presignatures, int... spares) {

@@ -1,0 +1,134 @@
+package org.cloakroom.log.seats;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.Ids;
+import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.passkeys.PasskeyShare;
+import org.cloakroom.core.seats.Parcel;
+import org.cloakroom.core.seats.Shares;
+import org.cloakroom.log.access.Caller;
+import org.cloakroom.log.access.CostlyWork;
+import org.cloakroom.log.access.Login;
+import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.refusal.Code;
+import org.cloakroom.log.state.Account;
+import org.cloakroom.log.state.Accounts;
+import org.cloakroom.log.state.Epoch;
+import org.cloakroom.log.state.Handover;
+import org.cloakroom.log.state.LogKey;
+import org.cloakroom.log.state.Rules;
+import org.cloakroom.log.state.Storage;
+
+/** Moves an account's shares to another log. Whoever has that log's key gets them, so the owner gets time to object. */
+public final class Handovers {
+    /** Twice the epochs that an envelope has room for. */
+    private static final int MAX_SHIFTS = 1024;
+
+    /** Every device shows it in a warning. */
+    private static final Pattern ADDRESS = Pattern.compile("https?://[!-~]{1,2000}");
+
+    public record Announcement(Login login, G1 to, String url) {
+        public Announcement {
+            MalformedException.unless(
+                    ADDRESS.matcher(url).matches(),
+                    "the new log's address must be a URL of up to 2,000 ASCII characters");
+        }
+    }
+
+    public record ParcelOrder(
+            Login login,
+            int epoch,
+            Bytes account,
+            Scalar passwordFactor,
+            Scalar passwordTerm,
+            Bytes passkeyFactor,
+            Bytes passkeyTerm,
+            List<Bytes> codeShifts) {
+        public ParcelOrder {
+            MalformedException.unless(account.length() == Ids.LENGTH, "an account's id must have 16 bytes");
+            MalformedException.unless(codeShifts.size() <= MAX_SHIFTS, "there are more than " + MAX_SHIFTS + " shifts");
+        }
+    }
+
+    public record SentParcel(Bytes head, Bytes parcel) {}
+
+    private final Accounts accounts;
+    private final LogKey logKey;
+    private final Steps steps;
+    private final CostlyWork costly;
+    private final Rules rules;
+    private final Randomness randomness;
+
+    public Handovers(Storage storage, Steps steps, CostlyWork costly, Rules rules, Randomness randomness) {
+        this.accounts = storage.accounts();
+        this.logKey = storage.logKey();
+        this.steps = steps;
+        this.costly = costly;
+        this.rules = rules;
+        this.randomness = randomness;
+    }
+
+    /** It replaces an earlier one, and waits the whole period again. */
+    public Account announce(Caller caller, Announcement request) {
+        Bytes to = request.to.encode();
+        return steps.fresh(caller.signer(), request.login, Kind.HANDOVER_ANNOUNCED, (account, device, now) -> {
+                    requireUnaudited(account);
+                    long readyAt = now + rules.objectionPeriod().toSeconds();
+                    account.setHandover(Optional.of(new Handover(device.id(), to, request.url, readyAt)));
+                    return new Encoder().fixed(to).text(request.url).finish();
+                })
+                .commit();
+    }
+
+    public SentParcel send(Caller caller, ParcelOrder order) {
+        Bytes to = ready(caller.account(), caller.device(), accounts.now()).to();
+        Steps.Step step = steps.fresh(caller.signer(), order.login, Kind.PARCEL_SENT, (account, device, now) -> {
+            requireUnaudited(account);
+            account.epoch().require(order.epoch);
+            Code.HANDOVER.unless(
+                    ready(account, device.id(), now).to().equals(to), "The handover is to another log now.");
+            return to;
+        });
+        step.rehearse(caller.account());
+        Parcel.Address address = new Parcel.Address(G1.decodeAgain(to), order.account, caller.device());
+        // Sealed first, so that a busy log does not record a parcel that it then refuses.
+        Bytes parcel = costly.run(
+                caller.signer(),
+                1,
+                step::rehearse,
+                () -> Parcel.seal(contents(caller.account(), order), address, randomness));
+        return new SentParcel(logKey.head(step.commit()), parcel);
+    }
+
+    private static Shares contents(Account account, ParcelOrder order) {
+        Epoch epoch = account.epoch();
+        return new Shares(
+                Scalar.decode(epoch.passwordShare()).times(order.passwordFactor).plus(order.passwordTerm),
+                PasskeyShare.decode(epoch.passkeyShare()).scaled(order.passkeyFactor, order.passkeyTerm));
+    }
+
+    private static Handover ready(Account account, Bytes device, long now) {
+        Handover handover = account.handover(now)
+                .filter(announced -> announced.device().equals(device))
+                .orElseThrow(() -> Code.HANDOVER.because("This device has no handover. Announce one first."));
+        if (now < handover.readyAt()) {
+            throw Code.HANDOVER.forSeconds(
+                    handover.readyAt() - now, "The handover is waiting out its objection period.");
+        }
+        return handover;
+    }
+
+    private static void requireUnaudited(Account account) {
+        Code.AUDITED.unless(
+                account.auditing().consent().isEmpty(),
+                "A vault cannot move to another log while auditors have access. End their access first.");
+    }
+}
