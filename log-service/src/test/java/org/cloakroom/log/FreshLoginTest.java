@@ -75,6 +75,22 @@ class FreshLoginTest {
     }
 
     @Test
+    void aTokenThatAnotherLogWasShownServesOnNoRoute() {
+        SimulatedDevice elsewhere = device.copy();
+        elsewhere.user = device.user;
+        elsewhere.logKey = new TestLog().storage.logKey().publicKey();
+        String token = elsewhere.idToken();
+        device.user = nonce -> token;
+
+        assertThat(List.of(
+                        device.revokeAllBut(),
+                        device.send(Call.open("POST", "/v1/lookup", Map.of("idToken", token))),
+                        device.send(Call.open("POST", "/v1/deletion", Map.of("login", device.login())))))
+                .extracting(Reply::code)
+                .containsOnly("login-needed");
+    }
+
+    @Test
     void aTokenServesForOneStepThatSucceeds() {
         String token = device.idToken();
         device.user = nonce -> token;

@@ -2,22 +2,25 @@ package org.cloakroom.log.access;
 
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
+import org.cloakroom.log.state.LogKey;
 
 /** Turns what a client shows into a {@link FreshLogin}. */
 public final class FreshLogins {
     private final IdTokens tokens;
+    private final LogKey logKey;
     private final WebAuthn webAuthn;
     private final Throttle openRoutes;
 
-    public FreshLogins(IdTokens tokens, WebAuthn webAuthn, Throttle openRoutes) {
+    public FreshLogins(IdTokens tokens, LogKey logKey, WebAuthn webAuthn, Throttle openRoutes) {
         this.tokens = tokens;
+        this.logKey = logKey;
         this.webAuthn = webAuthn;
         this.openRoutes = openRoutes;
     }
 
     /** A login that the account's owner made for this very device. */
     public FreshLogin of(Signer signer, Login login) {
-        IdTokens.Token token = tokens.verify(login.idToken());
+        IdTokens.Token token = verified(login);
         Code.LOGIN_NEEDED.unless(token.account().equals(signer.account()), "The ID token is another user's.");
         Code.LOGIN_NEEDED.unless(
                 token.nonce().startsWith(signer.device().toBase64Url() + "."), "The ID token is for another device.");
@@ -38,12 +41,22 @@ public final class FreshLogins {
     public FreshLogin open(Login login, String address) {
         IdTokens.Token token;
         try {
-            token = tokens.verify(login.idToken());
+            token = verified(login);
         } catch (Refusal refusal) {
             openRoutes.count("address " + address);
             throw refusal;
         }
         openRoutes.count("account " + token.account().toBase64Url());
         return new FreshLogin(token, login, webAuthn);
+    }
+
+    /** Logs can share an issuer and a client, and none may spend at another the token that it was shown. */
+    private IdTokens.Token verified(Login login) {
+        IdTokens.Token token = tokens.verify(login.idToken());
+        String[] parts = token.nonce().split("\\.", 3);
+        Code.LOGIN_NEEDED.unless(
+                parts.length < 3 || parts[1].equals(logKey.publicKey().encode().toBase64Url()),
+                "The ID token is for another log.");
+        return token;
     }
 }

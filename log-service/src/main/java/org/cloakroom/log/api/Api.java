@@ -99,8 +99,8 @@ public final class Api {
         accounts = storage.accounts();
         Rules.Quotas quotas = rules.quotas();
         WebAuthn webAuthn = new WebAuthn(publicUrl);
-        FreshLogins logins =
-                new FreshLogins(tokens, webAuthn, new Throttle(quotas.openRequestsPerMinute(), storage.clock()));
+        FreshLogins logins = new FreshLogins(
+                tokens, logKey, webAuthn, new Throttle(quotas.openRequestsPerMinute(), storage.clock()));
         CostlyWork costly =
                 new CostlyWork(quotas.concurrentProofs(), new Throttle(quotas.workPerMinute(), storage.clock()));
         Steps steps = new Steps(accounts, logins, rules);

@@ -154,7 +154,11 @@ public class SimulatedDevice {
     }
 
     public String idToken() {
-        return user.apply(id().toBase64Url() + "." + RANDOM.bytes(8).toBase64Url());
+        return user.apply(String.join(
+                ".",
+                id().toBase64Url(),
+                logKey.encode().toBase64Url(),
+                RANDOM.bytes(8).toBase64Url()));
     }
 
     public Map<String, Object> login() {
