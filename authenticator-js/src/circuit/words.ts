@@ -1,45 +1,41 @@
 import { type CircuitBuilder, FALSE, type Wires } from "./circuit";
 
-/** 32 wires, from the lowest bit. No gadget here takes over one AND gate a bit. */
+/** Wires from the lowest bit. No gadget here takes over one AND gate a bit. */
 export type Word = readonly number[];
 
-const BITS = 32;
-const POSITIONS = Array.from({ length: BITS }, (_, bit) => bit);
-const swapBytes = (bit: number) => bit ^ 24;
-
-export function constantWord(value: number): Word {
-  return POSITIONS.map((bit) => (value >>> bit) & 1);
+export function constantWord(value: number | bigint, bits = 32): Word {
+  return Array.from({ length: bits }, (_, bit) => Number((BigInt(value) >> BigInt(bit)) & 1n));
 }
 
-/** Reads a byte string as big-endian words. */
-export function split(bytes: Wires): Word[] {
-  return Array.from({ length: bytes.length / BITS }, (_, index) =>
-    POSITIONS.map((bit) => bytes[BITS * index + swapBytes(bit)] as number),
+/** Reads a byte string as big-endian words of 32 or 64 bits. */
+export function split(bytes: Wires, bits = 32): Word[] {
+  return Array.from({ length: bytes.length / bits }, (_, index) =>
+    swapBytes(bytes.slice(bits * index, bits * (index + 1))),
   );
 }
 
 /** The inverse of `split`. */
 export function join(words: readonly Word[]): Wires {
-  return words.flatMap((word) => POSITIONS.map((bit) => word[swapBytes(bit)] as number));
+  return words.flatMap(swapBytes);
 }
 
 export function rotateRight(x: Word, distance: number): Word {
-  return POSITIONS.map((bit) => x[(bit + distance) % BITS] as number);
+  return x.slice(distance).concat(x.slice(0, distance));
 }
 
 export function shiftRight(x: Word, distance: number): Word {
-  return POSITIONS.map((bit) => (bit + distance < BITS ? (x[bit + distance] as number) : FALSE));
+  return x.map((_, bit) => x[bit + distance] ?? FALSE);
 }
 
-/** Modulo 2^32. */
+/** Drops the last carry. */
 export function add(circuit: CircuitBuilder, x: Word, y: Word): Word {
-  const sum = new Array<number>(BITS);
+  const sum = new Array<number>(x.length);
   let carry = FALSE;
-  for (let bit = 0; bit < BITS; bit++) {
+  for (let bit = 0; bit < x.length; bit++) {
     const other = y[bit] as number;
     const partial = circuit.xor(x[bit] as number, carry);
     sum[bit] = circuit.xor(partial, other);
-    if (bit < BITS - 1) carry = circuit.xor(carry, circuit.and(partial, circuit.xor(other, carry)));
+    if (bit < x.length - 1) carry = circuit.xor(carry, circuit.and(partial, circuit.xor(other, carry)));
   }
   return sum;
 }
@@ -49,8 +45,17 @@ export function choose(circuit: CircuitBuilder, x: Word, y: Word, z: Word): Word
   return z.map((wire, bit) => circuit.xor(wire, circuit.and(x[bit] as number, circuit.xor(y[bit] as number, wire))));
 }
 
+/** `y` if the one wire is 1, and otherwise `z`. */
+export function select(circuit: CircuitBuilder, wire: number, y: Word, z: Word): Word {
+  return choose(circuit, new Array<number>(z.length).fill(wire), y, z);
+}
+
 export function majority(circuit: CircuitBuilder, x: Word, y: Word, z: Word): Word {
   return z.map((wire, bit) =>
     circuit.xor(wire, circuit.and(circuit.xor(x[bit] as number, wire), circuit.xor(y[bit] as number, wire))),
   );
+}
+
+function swapBytes(word: Wires): Wires {
+  return word.map((_, bit) => word[bit ^ (word.length - 8)] as number);
 }

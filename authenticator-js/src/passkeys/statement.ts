@@ -1,6 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { type Circuit, CircuitBuilder, constant } from "../circuit/circuit";
-import { hash } from "../circuit/sha256";
+import { hash } from "../circuit/hash";
+import { SHA256 } from "../circuit/sha2";
 import type { Bytes } from "../encoding/bytes";
 import type { Claim } from "../zkb/prover";
 import { COMMITMENT_TAG, HASH_LENGTH, KEY_LENGTH, NONCE_LENGTH, RECORD_TAG } from "./archive";
@@ -37,9 +38,9 @@ function build(): Circuit {
   const message = circuit.inputs(key.length, 8 * MESSAGE_LENGTH);
   const nonce = circuit.inputs(key.length + message.length, 8 * NONCE_LENGTH);
 
-  const digest = hash(circuit, message);
-  const commitment = hash(circuit, constant(COMMITMENT_TAG).concat(key));
-  const pad = hash(circuit, constant(RECORD_TAG).concat(key, nonce));
+  const digest = hash(circuit, SHA256, message);
+  const commitment = hash(circuit, SHA256, constant(COMMITMENT_TAG).concat(key));
+  const pad = hash(circuit, SHA256, constant(RECORD_TAG).concat(key, nonce));
   const rpIdHash = message.slice(0, 8 * HASH_LENGTH);
   return circuit.build(digest.concat(commitment, nonce, circuit.xorAll(rpIdHash, pad)));
 }

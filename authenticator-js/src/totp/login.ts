@@ -1,0 +1,76 @@
+import { type Bytes, Malformed } from "../encoding/bytes";
+import { digest } from "../encoding/digest";
+import { at } from "../encoding/lists";
+import { Reader } from "../encoding/reader";
+import { frame, Writer } from "../encoding/writer";
+import { evaluate, inputBytes, releaseBytes } from "../garbling/evaluation";
+import { G1 } from "../groups/points";
+import type { Random } from "../groups/random";
+import { Scalar } from "../groups/scalar";
+import { addStream } from "../ot/aes";
+import { wordsOf, xor } from "../ot/blocks";
+import type { IdList } from "../passwords/ids";
+import { proveOneOfMany } from "../passwords/one-of-many";
+import { readPrepared } from "./preparation";
+
+export const MAX_CODES = 256;
+
+export interface CodeLoginInput {
+  /** Never used before, even in a request that failed: two requests from one show the log if the site is the same. */
+  readonly prepared: Bytes;
+  readonly list: IdList;
+  readonly id: Bytes;
+  /** The vault's, with every shift applied. */
+  readonly share: Bytes;
+  readonly archiveSecret: Scalar;
+  /** In seconds. */
+  readonly time: number;
+  /** What the log will verify the request against. */
+  readonly context: Bytes;
+}
+
+export interface CodeLogin {
+  readonly request: Bytes;
+  /** What the log stores. It opens as a password's does. */
+  readonly record: Bytes;
+  /**
+   * The code's 31 bits, or null if the log says that it has no share for the id. Throws `Malformed` if the log has cheated. It can
+   * bring about either for one id alone, so whatever the log sees afterwards must not depend on the outcome.
+   */
+  finish(answer: Bytes): Promise<number | null>;
+}
+
+/** Asks for one code, in a way that hides its entry from the log and records it for the user. */
+export function startCodeLogin(input: CodeLoginInput, random: Random): CodeLogin {
+  const { list, archiveSecret } = input;
+  const index = list.indexOf(input.id);
+  if (index < 0) throw new RangeError("The id is not in the list");
+  const { plan, garbled } = readPrepared(input.prepared);
+  const masked = xor(garbled.inputMask, input.share);
+  const time = new Writer().u64(input.time).bytes();
+  const archiveKey = G1.generator.powBlinded(archiveSecret);
+  const r = Scalar.random(random);
+  const [c1, c2] = [G1.generator.pow(r), at(list.points, index).times(archiveKey.pow(r))];
+  const context = frame([input.context, time, masked]);
+  const proof = proveOneOfMany({ list, archiveKey, c1, c2, context }, { index, r }, random);
+  return {
+    request: new Writer().raw(time).raw(list.encode()).raw(proof).blob(masked).bytes(),
+    record: new Writer().elements(c1, c2).bytes(),
+    async finish(answer) {
+      const { key, blinded, release, rows } = Reader.whole(answer, (reader) => ({
+        key: reader.element(G1),
+        blinded: reader.element(G1),
+        release: reader.raw(releaseBytes(plan)),
+        rows: list.ids.map(() => (reader.flag() ? reader.raw(inputBytes(plan)) : null)),
+      }));
+      const row = rows[index];
+      if (!row) return null;
+      const value = blinded.over(key.powBlinded(archiveSecret.times(r)));
+      const labels = await addStream(digest("cloakroom/v1/totp/row", value.encode()), row);
+      const output = wordsOf(evaluate(plan, garbled, labels, time.slice().reverse(), release))[0] as number;
+      // The highest bit says that the two shares still add up to what was registered.
+      if (output >= 0) throw new Malformed("The log's share of the key is not the one that it was given");
+      return output & 0x7fffffff;
+    },
+  };
+}
