@@ -2,25 +2,21 @@
 
 import { base32nopad } from "@scure/base";
 import { type Bytes, equalBytes } from "../encoding/bytes";
+import { CODE_LIMITS, type NewCode } from "../vault/entries";
 import { VaultFailure } from "../vault/failure";
 
-type Algorithm = "SHA1" | "SHA256" | "SHA512";
-const MAX_PERIOD = 16_383;
+type Algorithm = NewCode["algorithm"];
 
-/** In characters, which leaves room for a key of 10,000 bytes. A QR code holds at most 4,296. */
+/** In characters. A QR code holds at most 4,296. */
 export const MAX_SETUP_LENGTH = 16_384;
 
-export interface CodeSetup {
-  readonly key: Bytes;
-  readonly algorithm: Algorithm;
-  readonly digits: number;
-  /** In seconds. */
-  readonly period: number;
+export interface CodeSetup extends Pick<NewCode, "key" | "algorithm" | "digits" | "period"> {
   /** The site's own words for itself and for the user. Either can be empty. */
   readonly issuer: string;
   readonly account: string;
 }
 
+const { minDigits, maxDigits, maxPeriod } = CODE_LIMITS;
 const DEFAULTS = { algorithm: "SHA1", digits: 6, period: 30 } as const;
 // Sites leave "?" and "#" unescaped in labels, so a URL parser would cut the key off.
 const URI = /^otpauth:\/\/(?<type>[^/?]*)\/?(?<label>.*?)(?:\?(?<query>&*\w+=.*))?$/is;
@@ -59,12 +55,14 @@ function fromUri(type: string | undefined, label: string, query: string): CodeSe
     refuse("That key is for codes that count logins (HOTP). The vault makes time-based ones (TOTP).");
   if (type !== "totp") refuse("The URI does not start with otpauth://totp, so it is not for time-based codes.");
   return {
-    key:
-      one("secret", keyIn, equalBytes) ?? refuse('The URI has no "secret". In a shell, put the whole URI in quotes.'),
+    key: one("secret", keyIn, equalBytes) ?? refuse('The URI has no "secret".'),
     algorithm: one("algorithm", algorithmIn) ?? DEFAULTS.algorithm,
-    digits: one("digits", (text) => numberIn(text, 6, 8, "A code must have 6 to 8 digits.")) ?? DEFAULTS.digits,
+    digits:
+      one("digits", (text) =>
+        numberIn(text, minDigits, maxDigits, `A code must have ${minDigits} to ${maxDigits} digits.`),
+      ) ?? DEFAULTS.digits,
     period:
-      one("period", (text) => numberIn(text, 1, MAX_PERIOD, `The period must be 1 to ${MAX_PERIOD} seconds.`)) ??
+      one("period", (text) => numberIn(text, 1, maxPeriod, `The period must be 1 to ${maxPeriod} seconds.`)) ??
       DEFAULTS.period,
     ...namesIn(label, one("issuer", String)),
   };

@@ -17,7 +17,7 @@ const NAMES = {
   username: ["username", "loginusername", "loginname", "login", "username(username)", "email"],
   password: ["password", "loginpassword", "password(password)"],
   notes: ["note", "notes", "notesplain", "comments"],
-  totp: ["totp", "logintotp", "otpauth", "onetimepassword"],
+  totp: ["totp", "logintotp", "otpauth", "onetimepassword", "otpsecret", "otpurl", "totpsecret", "otp"],
   type: ["type"],
   bookkeeping: [
     ...["formactionorigin", "guid", "timecreated", "timelastused", "timepasswordchanged", "timesused"],
@@ -41,7 +41,8 @@ const ROLES = new Map(Object.entries(NAMES).flatMap(([role, keys]) => keys.map((
 export function columnOf(heading: string): Column {
   const label = heading.replace(/^'/, "").trim();
   const key = label.toLowerCase().replace(/[\s_-]/g, "");
-  return { label, key, role: ROLES.get(key) ?? "other" };
+  // 1Password 7 puts a field's own id after its label.
+  return { label, key, role: ROLES.get(key) ?? (key.startsWith("onetimepassword(") ? "totp" : "other") };
 }
 
 export function isHeader(cells: readonly string[]): boolean {

@@ -1,37 +1,36 @@
-import { type Entry, flawOf, MAX_PASSWORDS, type NewPassword, originOf } from "../vault/entries";
+import { type Entry, flawOf, type NewCode, type NewPassword, originOf } from "../vault/entries";
+import { mayHoldKey, planCodes, type RowWithKeys } from "./codes";
 import type { Format } from "./columns";
 import { isOwnCsv } from "./export";
+import { newTo } from "./novelty";
 import { readRow } from "./row";
 import { refusePadding, shapeCheck } from "./shape";
 import { type Row, readTable, type Table } from "./table";
-import { type Accepted, accountKey, labelOf, siteOf, type Warning, warningsAbout } from "./warnings";
+import { type Accepted, labelOf, type Skipped, siteOf, type Warning, warningsAbout } from "./warnings";
 
 export { MAX_FILE_BYTES } from "./table";
-export type { Format, Warning };
-
-export interface Skipped {
-  readonly line: number;
-  /** Users' text. Empty if the row has no name, or none that is certain not to be a password. */
-  readonly name: string;
-  /** A clause, such as "it has no password". */
-  readonly reason: string;
-}
+export type { Format, Skipped, Warning };
 
 export interface ImportPlan {
   readonly format: Format;
   /** `Vault.addPasswords` accepts all of them. */
   readonly items: NewPassword[];
   readonly skipped: Skipped[];
+  /** `Vault.addCodes` accepts all of them. */
+  readonly codes: NewCode[];
+  /** A row's code fares apart from its password. */
+  readonly skippedCodes: Skipped[];
   readonly warnings: Warning[];
 }
 
 type Skip = (from: Pick<Accepted, "row" | "item">, reason: string) => void;
 
 /**
- * Reads a password manager's CSV export. Every row that holds anything ends up in `items` or in `skipped`.
+ * Reads a password manager's CSV export. Every row that holds anything ends up in `items` or in `skipped`, unless it has only a
+ * code, and every code in `codes` or in `skippedCodes`. `threshold` is the vault's.
  * A file that cannot be read at all throws a "bad-input" `VaultFailure`.
  */
-export function readExport(file: Uint8Array, existing: readonly Entry[]): ImportPlan {
+export function readExport(file: Uint8Array, existing: readonly Entry[], threshold = 1): ImportPlan {
   const table = readTable(file);
   const misshapen = shapeCheck(table);
   const trusted = isOwnCsv(
@@ -42,25 +41,37 @@ export function readExport(file: Uint8Array, existing: readonly Entry[]): Import
   const skipped: Skipped[] = [];
   const skip: Skip = ({ row, item }, reason) => skipped.push({ line: row.line, name: labelOf(item), reason });
   const sound: Accepted[] = [];
+  const withKeys: RowWithKeys[] = [];
+  const uncertainCodes: Skipped[] = [];
   let damageSeen = false;
   for (const row of table.rows) {
     const reason = misshapen(row);
     if (reason) {
-      skipped.push({ line: row.line, name: webSiteIn(table, row), reason });
+      const report = { line: row.line, name: webSiteIn(table, row), reason };
+      skipped.push(report);
+      if (mayHoldKey(table, row)) uncertainCodes.push(report);
       continue;
     }
-    const { item, remarks, flaw } = readRow(table, row, trusted);
+    const { item, remarks, flaw, keys } = readRow(table, row, trusted);
     damageSeen ||= remarks.includes("damaged");
-    if (flaw) skip({ row, item }, remarks.includes("totp") ? `${flaw}; its TOTP secret is not imported either` : flaw);
-    else sound.push({ row, item, remarks });
+    if (keys.length > 0) withKeys.push({ row, item, keys });
+    if (!flaw) sound.push({ row, item, remarks });
+    else if (item.password !== "" || keys.length === 0) skip({ row, item }, flaw);
   }
-  const accepted = newTo(existing, withoutDuplicates(sound, skip), skip);
+  const accepted = newTo(existing, "password", withoutDuplicates(sound, skip), skip);
+  const codes = planCodes(withKeys, existing, threshold);
   return {
     format: table.format,
     items: accepted.map(({ item }) => item),
-    skipped: skipped.sort((left, right) => left.line - right.line),
-    warnings: warningsAbout(table, accepted, damageSeen),
+    skipped: skipped.sort(byLine),
+    codes: codes.items,
+    skippedCodes: [...uncertainCodes, ...codes.skipped].sort(byLine),
+    warnings: [...warningsAbout(table, accepted, damageSeen), ...codes.warnings],
   };
+}
+
+function byLine(left: Skipped, right: Skipped): number {
+  return left.line - right.line;
 }
 
 /** Any cell of a misshapen row may be the password, so only what is plainly a web address can name it. */
@@ -93,30 +104,4 @@ function merged(first: NewPassword, second: NewPassword): NewPassword {
     second.notes,
   ].filter((note) => !first.notes.includes(note));
   return { ...first, notes: [first.notes, ...additions].filter((note) => note !== "").join("\n") };
-}
-
-/**
- * Comparing passwords would take a record for each, so site and user name decide. If the file has more rows for an account
- * than the vault has entries, nobody can tell which are new, and all are kept.
- */
-function newTo(existing: readonly Entry[], rows: readonly Accepted[], skip: Skip): Accepted[] {
-  const stored = existing.flatMap((entry) => (entry.kind === "password" && !entry.removed ? [entry] : []));
-  const keyOf = ({ item }: Accepted) => accountKey(siteOf(item), item.username);
-  const inVault = tally(stored.map(({ origin, name, username }) => accountKey(origin ?? name, username)));
-  const inFile = tally(rows.map(keyOf));
-  const fresh: Accepted[] = [];
-  for (const one of rows) {
-    if (inVault(keyOf(one)) >= inFile(keyOf(one))) {
-      skip(one, "the vault already has this site and user name (the passwords were not compared)");
-    } else if (stored.length + fresh.length >= MAX_PASSWORDS) {
-      skip(one, `a vault holds at most ${MAX_PASSWORDS} passwords`);
-    } else fresh.push(one);
-  }
-  return fresh;
-}
-
-function tally(keys: readonly string[]): (key: string) => number {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return (key) => counts.get(key) ?? 0;
 }

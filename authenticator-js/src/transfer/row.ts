@@ -4,13 +4,16 @@ import { damageTo, isShielded, mayBeRewritten, unshield } from "./spreadsheet";
 import type { Row, Table } from "./table";
 
 /** What the user should know about a row. */
-export type Remark = "spaces" | "totp" | "more-urls" | "no-site" | "retired" | "damaged" | "rewritten" | "backslashes";
+export type Remark =
+  "spaces" | "key-in-notes" | "more-urls" | "no-site" | "retired" | "damaged" | "rewritten" | "backslashes";
 
 export interface Reading {
   readonly item: NewPassword;
   readonly remarks: readonly Remark[];
-  /** Why it must not be imported. */
+  /** Why it must not be imported as a password. */
   readonly flaw: string | undefined;
+  /** Its keys for one-time codes, as they are written. */
+  readonly keys: readonly string[];
 }
 
 interface Cell {
@@ -28,7 +31,7 @@ const LABELS = new Map([
   ["archived", "Archived"],
   ["httprealm", "HTTP realm"],
 ]);
-const TOTP = /otpauth:\/\//i;
+export const TOTP = /otpauth:\/\/.*/i;
 // Bitwarden joins addresses with bare commas, which an address can hold too.
 const BEFORE_NEXT_ADDRESS = /\s*,\s*(?=[a-z][a-z\d+.-]{0,30}:\/\/|[\w-]{1,63}\.[a-z])/i;
 
@@ -65,7 +68,7 @@ export function readRow(table: Table, row: Row, trusted: boolean): Reading {
   const ruined = trusted ? undefined : damaged.find((cell) => cell === password || cell === username);
   const remarks: Record<Remark, unknown> = {
     spaces: [item.username, item.password].some((text) => text !== text.trim()),
-    totp: best("totp") || extras.some(({ text }) => TOTP.test(text)),
+    "key-in-notes": TOTP.test(item.notes),
     "more-urls": moreAddresses.some((address) => originOf(address) !== originOf(url)),
     "no-site": originOf(url) === null,
     retired: extras.some(isRetirement),
@@ -78,7 +81,11 @@ export function readRow(table: Table, row: Row, trusted: boolean): Reading {
     flaw = "it has two password columns, and they differ";
   }
   if (ruined) flaw = `its ${ruined.column.role} looks like ${damageTo(ruined.text)}; import the original export`;
-  return { item, flaw, remarks: (Object.keys(remarks) as Remark[]).filter((remark) => remarks[remark]) };
+  const keys = [
+    ...all("totp").map(({ text }) => text.trim()),
+    ...extras.flatMap(({ text }) => text.split("\n").flatMap((line) => TOTP.exec(line)?.[0] ?? [])),
+  ].filter((key) => key !== "");
+  return { item, flaw, keys, remarks: (Object.keys(remarks) as Remark[]).filter((remark) => remarks[remark]) };
 }
 
 function cellsOf({ columns, shielded }: Table, row: Row): Cell[] {

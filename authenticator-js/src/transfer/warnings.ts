@@ -9,6 +9,14 @@ export interface Warning {
   readonly message: string;
 }
 
+export interface Skipped {
+  readonly line: number;
+  /** Users' text. Empty if the row has no name, or none that is certain not to be a password. */
+  readonly name: string;
+  /** A clause, such as "it has no password". */
+  readonly reason: string;
+}
+
 export interface Accepted {
   readonly row: Row;
   readonly item: NewPassword;
@@ -19,7 +27,8 @@ const SITES_NAMED = 10;
 
 const REMARKS: Record<Remark, string> = {
   spaces: "The password or user name starts or ends with white space, which is imported as part of it.",
-  totp: "One-time password (TOTP) secrets are not imported. Move them to an authenticator before you delete the original.",
+  "key-in-notes":
+    "The notes hold a key for one-time codes, which opens with the password. Add it as a code, and take it out of the notes.",
   "more-urls":
     "There are several addresses. The password is filled only on the first web site; the others are in its notes.",
   "no-site": "There is no web address. The password is kept by its name, and never filled.",
@@ -31,7 +40,7 @@ const REMARKS: Record<Remark, string> = {
     "The password has two backslashes in a row, which 1Password 7 may have written for one. Both are imported.",
 };
 
-export function siteOf({ url, name }: NewPassword): string {
+export function siteOf({ url, name }: Pick<NewPassword, "url" | "name">): string {
   return originOf(url) ?? name;
 }
 

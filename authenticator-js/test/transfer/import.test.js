@@ -152,16 +152,6 @@ describe("nothing is lost in silence", () => {
     expect(warned(plan, /never filled/)).toEqual([[2]]);
   });
 
-  it("drops TOTP secrets wherever they are, and says so", () => {
-    const header = "name,fields,login_password,login_totp,extra";
-    const otp = "otpauth://totp/x?secret=SEED";
-    const plan = read([header, "a,,p1,SEED,", `b,"2FA: ${otp}\nPIN: 1",p2,,`, `c,,p3,,${otp}`, "d,,,SEED,"].join("\n"));
-    expect(JSON.stringify(plan)).not.toContain("SEED");
-    expect(plan.items[1].notes).toBe("PIN: 1");
-    expect(warned(plan, /TOTP/)).toEqual([[2, 3, 5]]);
-    expect(plan.skipped[0].reason).toMatch(/TOTP/);
-  });
-
   it("warns of reuse by line and site", () => {
     const plan = read(chrome("a,a.org,ann,hunter2,", "b,b.org,ann,other,", "Safe,,,hunter2,"));
     expect(warned(plan, /reused .* https:\/\/a.org, Safe\./)).toEqual([[2, 4]]);
