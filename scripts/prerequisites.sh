@@ -67,13 +67,14 @@ find_browser() {
   has "$browser" && has "$driver" && export CHROMIUM=$browser CHROMEDRIVER=$driver
 }
 
-# The end-to-end tests start these themselves, on loopback and with data of their own.
+# The end-to-end tests start these themselves, the servers on loopback and with data of their own.
 require_test_servers() {
   local missing=()
   add_server_folders
   has "${FIREFOX:-firefox}" || has firefox-esr || missing+=(firefox-esr)
   has "${NGINX:-nginx}" || missing+=(nginx)
   has "${INITDB:-initdb}" || missing+=(postgresql)
+  has "${OATHTOOL:-oathtool}" || missing+=(oathtool)
   has slapd || missing+=(slapd)
   has apache2 || missing+=(apache2-bin)
   [ -e /usr/lib/apache2/modules/mod_auth_openidc.so ] || missing+=(libapache2-mod-auth-openidc)

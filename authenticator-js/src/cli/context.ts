@@ -1,18 +1,21 @@
 import { loadCurve } from "../groups/mcl";
 import { systemRandom } from "../groups/random";
 import type { VaultPorts } from "../vault/ports";
-import type { Alert, Status } from "../vault/reports";
+import type { Status } from "../vault/reports";
 import { Vault } from "../vault/vault";
-import { COMMAND, Failure } from "./failure";
+import { BlobFolder } from "./blobs";
+import { Failure } from "./failure";
 import { folderOf, VaultFolder } from "./folder";
 import type { Host } from "./host";
 import { LoopbackBrowser } from "./loopback";
 import type { Output, Result } from "./output";
+import { remediesFor } from "./remedies";
 import { passphrase, recoveryPrompts } from "./secrets";
 
 /** What every command works with. */
 export class Context {
   readonly folder: VaultFolder;
+  readonly blobs: BlobFolder;
   private readonly browser: LoopbackBrowser;
   exitCode = 0;
 
@@ -21,6 +24,7 @@ export class Context {
     readonly output: Output,
   ) {
     this.folder = new VaultFolder(folderOf(host.env));
+    this.blobs = new BlobFolder(this.folder.path);
     this.browser = new LoopbackBrowser(host, (...lines) => output.note(...lines));
   }
 
@@ -35,7 +39,8 @@ export class Context {
   async ports(): Promise<VaultPorts> {
     await loadCurve();
     const recovery = recoveryPrompts(this.host, this.output);
-    return { storage: this.folder, browser: this.browser, recovery, fetch, random: systemRandom, now: Date.now };
+    const { folder: storage, blobs, browser } = this;
+    return { storage, blobs, browser, recovery, fetch, random: systemRandom, now: Date.now };
   }
 
   async isEnrolled(): Promise<boolean> {
@@ -57,20 +62,7 @@ export class Context {
   /** An objection period runs whether or not the user asks, so every command passes the alerts on. */
   async sync(vault: Vault): Promise<Status> {
     const status = await vault.sync();
-    for (const alert of status.alerts) this.output.note(`Warning: ${alert.message}`, ...remedyFor(alert));
+    for (const alert of status.alerts) this.output.note(`Warning: ${alert.message}`, ...remediesFor(alert));
     return status;
   }
-}
-
-export function revokeCommand(device: string): string {
-  return `${COMMAND} devices revoke ${device}`;
-}
-
-function remedyFor({ kind, batch, device }: Alert): string[] {
-  const commands = [
-    batch && `${COMMAND} object ${batch}`,
-    device && revokeCommand(device),
-    kind === "deletion" && `${COMMAND} cancel-deletion`,
-  ];
-  return commands.flatMap((command) => (command ? `  If that was not you: ${command}` : []));
 }

@@ -38,6 +38,7 @@ const ADVICE: Partial<Record<Code, string>> = {
   "not-enrolled": `To make one, or to join yours: ${COMMAND} enroll --log URL`,
   "already-enrolled": "For another vault, set CLOAKROOM_VAULT to another folder.",
   auditors: `To see who they are, and decide: ${COMMAND} auditors`,
+  unfinished: `To finish: ${COMMAND} logs catch-up`,
   revoked: `If you still trust this device: ${COMMAND} rejoin`,
   suspended: `Only if the log's operator confirms the restore: ${COMMAND} accept-restore`,
   rollback: `Only if the log's operator confirms a restore: ${COMMAND} accept-restore`,

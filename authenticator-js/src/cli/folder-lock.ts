@@ -1,4 +1,5 @@
 import { createHash, randomInt, randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { hostname, uptime } from "node:os";
 import { join } from "node:path";
@@ -15,14 +16,20 @@ const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 12);
 const FOREIGN_CLAIM_MS = 10 * 60_000;
 const CLOCK_SLACK_MS = 60_000;
 
-const ownClaims = new Set<string>();
+/** Their paths, by name. */
+const ownClaims = new Map<string, string>();
+
+// A background process ends at its deadline. In a container that reaps no orphans, it would then seem to run for ever.
+process.on("exit", () => {
+  for (const path of ownClaims.values()) rmSync(path, { force: true });
+});
 
 export async function withFolderLock<T>(folder: string, patienceMs: number, work: () => Promise<T>): Promise<T> {
   const started = performance.now();
   for (let attempt = 1; ; attempt++) {
     const claim = `lock.${HOST}.${process.pid}.${Date.now()}.${randomUUID()}`;
     let rival: string | undefined;
-    ownClaims.add(claim);
+    ownClaims.set(claim, join(folder, claim));
     try {
       await writeFile(join(folder, claim), "", { flag: "wx", mode: 0o600 });
       rival = await liveRival(folder, claim);

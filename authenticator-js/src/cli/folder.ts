@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Bytes } from "../encoding/bytes";
 import type { VaultStorage } from "../vault/ports";
+import { BLOB_FOLDER } from "./blobs";
 import { isSystemError } from "./failure";
 import { replacePrivately } from "./files";
 import { withFolderLock } from "./folder-lock";
@@ -51,7 +52,7 @@ export class VaultFolder implements VaultStorage {
     const drafts = names.filter((name) => name.startsWith(`${FILE}.`) && name.endsWith(".draft"));
     for (const draft of drafts) await rm(join(this.path, draft));
     // A folder that holds other things is not ours to close, nor is one that another user owns. The file is private anyway.
-    if (!names.every((name) => name.startsWith(FILE) || name.startsWith("lock."))) return;
+    if (!names.every((name) => name.startsWith(FILE) || name.startsWith("lock.") || name === BLOB_FOLDER)) return;
     await chmod(this.path, 0o700).catch((error) => {
       if (!isSystemError(error, "EPERM")) throw error;
     });

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { type Entry, originOf } from "../vault/entries";
 import { COMMAND, Failure } from "./failure";
 import { count, localTime, table } from "./text";
@@ -9,12 +9,17 @@ export interface Wanted {
   readonly site?: string | undefined;
   readonly username?: string | undefined;
   readonly id?: string | undefined;
+  readonly kind?: Entry["kind"] | undefined;
+}
+
+export function kindOption(): Option {
+  return new Option("--kind <kind>", "only entries of this kind").choices(["password", "passkey", "code"]);
 }
 
 /** Declares the argument and options of `Wanted`. */
-export function choosingEntry(command: Command): Command {
+export function choosingEntry(command: Command, argument = "[site]"): Command {
   return command
-    .argument("[site]", "its web address or its name")
+    .argument(argument, "its web address or its name")
     .option("-u, --username <name>", "which of the site's accounts")
     .option("--id <id>", "the id that list shows");
 }
@@ -27,7 +32,7 @@ export function takingId(command: Command, argument: string, description: string
 /** The one entry that is wanted. It never settles for a near match, which would be a password for the wrong site. */
 export function findEntry<E extends Entry>(
   entries: readonly E[],
-  { site, username, id }: Wanted,
+  { site, username, id, kind }: Wanted,
   noun: string,
   listing = "list",
 ): E {
@@ -36,13 +41,15 @@ export function findEntry<E extends Entry>(
     (entry) =>
       (site === undefined || isAt(entry, site)) &&
       (username === undefined || entry.username === username) &&
+      (kind === undefined || entry.kind === kind) &&
       (id === undefined || entry.id === id),
   );
   const [match] = matches;
   if (match && matches.length === 1) return match;
   const asked = (site ?? `the id ${id}`) + (username === undefined ? "" : ` with the user name ${username}`);
   if (match) {
-    const message = `There are ${matches.length} matches for ${asked}. Choose one with --username or --id.`;
+    const option = matches.every((other) => other.kind === match.kind) ? "--username" : "--kind";
+    const message = `There are ${matches.length} matches for ${asked}. Choose one with ${option} or --id.`;
     throw new Failure("ambiguous", message, entryTable(matches), { candidates: matches });
   }
   const similar = site ? entries.filter((entry) => mentions(entry, hostIn(site) ?? site)).slice(0, SUGGESTED) : [];
@@ -70,18 +77,20 @@ export function siteOf(entry: Entry): string {
 }
 
 export function describe(entry: Entry): string {
-  return `the ${entry.kind} ${entry.username ? `of ${entry.username} ` : ""}for ${siteOf(entry)}`;
+  const noun = entry.kind === "code" ? "one-time code" : entry.kind;
+  return `the ${noun} ${entry.username ? `of ${entry.username} ` : ""}for ${siteOf(entry)}`;
 }
 
 export function entryTable(entries: readonly Entry[]): string[] {
   const row = (entry: Entry) => [
     entry.kind !== "passkey" ? (entry.origin ?? "-") : entry.rpId,
     entry.username || "-",
-    entry.kind !== "passkey" ? entry.name || "-" : "(passkey)",
+    (entry.kind !== "passkey" && entry.name) || "-",
+    entry.kind,
     localTime(entry.createdAt).slice(0, 10),
     entry.id,
   ];
-  return table([["SITE", "USER", "NAME", "ADDED", "ID"], ...entries.map(row)]);
+  return table([["SITE", "USER", "NAME", "KIND", "ADDED", "ID"], ...entries.map(row)]);
 }
 
 function isAt(entry: Entry, site: string): boolean {

@@ -31,7 +31,7 @@ export class LoopbackBrowser implements LoginBrowser {
     return this.callback;
   }
 
-  async visit(url: string): Promise<string> {
+  async visit(url: string, logUrl: string): Promise<string> {
     await this.redirectUri();
     const over = new AbortController();
     let timer: NodeJS.Timeout | undefined;
@@ -47,7 +47,7 @@ export class LoopbackBrowser implements LoginBrowser {
           `The browser did not come back within ${this.patienceMs / 1000} seconds.`,
         );
         timer = setTimeout(() => reject(late), this.patienceMs);
-        this.note("Open this address in a browser to confirm that it is you:", "", url, "");
+        this.note(`To confirm to the log at ${logUrl} that it is you, open this address in a browser:`, "", url, "");
         openInBrowser(url, this.host, this.note);
         if (this.host.terminal) this.takePasted(this.host.terminal, over.signal).catch(reject);
       });

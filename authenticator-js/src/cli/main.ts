@@ -1,3 +1,4 @@
+import { detaching } from "./background";
 import { isSystemError } from "./failure";
 import { run } from "./program";
 import { openTerminal } from "./terminal";
@@ -7,6 +8,7 @@ const { env, stdin, stdout, stderr } = process;
 stdout.on("error", (error) => {
   if (!isSystemError(error, "EPIPE")) throw error;
 });
-run(process.argv.slice(2), { env, stdin, stdout, stderr, terminal: openTerminal() }).then((exitCode) => {
+const [, script = "", ...args] = process.argv;
+run(args, { env, stdin, stdout, stderr, terminal: openTerminal(), detach: detaching(script) }).then((exitCode) => {
   process.exitCode = exitCode;
 });

@@ -1,15 +1,13 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import type { Host } from "./host";
+import { type Host, withoutOwnVariables } from "./host";
 
 /** Tries to show a web address in a browser. The user has been given it too, so a failure only gets a note. */
 export function openInBrowser(url: string, host: Host, note: (line: string) => void): void {
   const [program, ...options] = browserCommand(host);
   if (!program || !/^https?:\/\//.test(url)) return;
   const args = options.includes("%s") ? options.map((option) => (option === "%s" ? url : option)) : [...options, url];
-  // A browser outlives the command, and must not carry its passphrase.
-  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !name.startsWith("CLOAKROOM_")));
-  spawn(program, args, { env, stdio: "ignore", detached: true })
+  spawn(program, args, { env: withoutOwnVariables(host.env), stdio: "ignore", detached: true })
     .on("error", () => note(`Could not start ${program}, so open the address yourself.`))
     .unref();
 }

@@ -7,8 +7,10 @@ import { addEnrollCommands } from "./commands/enroll";
 import { addEntryCommands } from "./commands/entries";
 import { addExportCommand } from "./commands/export";
 import { addImportCommand } from "./commands/import";
+import { addLogsCommand } from "./commands/logs";
 import { addPasswordCommands } from "./commands/passwords";
 import { addSafeguardCommands } from "./commands/safeguards";
+import { addTotpCommands } from "./commands/totp";
 import { Context } from "./context";
 import { COMMAND, Failure, failureOf } from "./failure";
 import type { Host } from "./host";
@@ -19,6 +21,7 @@ Examples:
   ${COMMAND} enroll --log https://log.example.org
   ${COMMAND} add example.org --username ann
   ${COMMAND} get example.org
+  ${COMMAND} totp code example.org
   ${COMMAND} audit --since 7d
 
 Environment:
@@ -26,6 +29,7 @@ Environment:
   CLOAKROOM_VAULT_PASSPHRASE      its passphrase, which a terminal asks for
   CLOAKROOM_VAULT_NEW_PASSPHRASE  the next one, for the passphrase command
   CLOAKROOM_VAULT_RECOVERY_KEY    the recovery key, for joining
+  CLOAKROOM_VAULT_BACKGROUND      off, to prepare no one-time codes in the background
   BROWSER                         the program that opens fresh logins
 
 docs/vault-cli.md has the exit codes and the JSON.`;
@@ -48,7 +52,9 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
 function programFor(context: Context): Command {
   const program = new Command(COMMAND)
     .usage("<command> [options]")
-    .description("Passwords that no device can use without leaving a record in a log, which cannot read them.")
+    .description(
+      "Passwords and codes that no device can use without leaving a record in a log, which cannot read them.",
+    )
     .option("--json", "print the result, or the error, as JSON")
     .exitOverride()
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
@@ -56,11 +62,13 @@ function programFor(context: Context): Command {
     .addHelpText("after", AFTERWORD);
   addEnrollCommands(program.commandsGroup("Devices:"), context);
   addDeviceCommands(program, context);
-  addPasswordCommands(program.commandsGroup("Passwords:"), context);
+  addPasswordCommands(program.commandsGroup("Passwords and codes:"), context);
+  addTotpCommands(program, context);
   addEntryCommands(program, context);
   addImportCommand(program, context);
   addExportCommand(program, context);
-  addAuditCommand(program.commandsGroup("The log:"), context);
+  addAuditCommand(program.commandsGroup("Logs:"), context);
+  addLogsCommand(program, context);
   addAccountCommands(program, context);
   addSafeguardCommands(program, context);
   addAuditorsCommand(program, context);
@@ -72,6 +80,7 @@ function usageFailure({ code, message }: CommanderError): Failure {
   // Someone who tries --password=SECRET or -pSECRET should not find it in their logs too.
   const sentence = text
     .replace(/^(unknown option '(?:--[^=]*(?==)|-[^-])).*'/, "$1'")
+    .replace(/^(unknown command) '(?:otpauth.*|[\w =-]{16,})'/i, "$1")
     .replace(/^./, (first) => first.toUpperCase());
   return new Failure("bad-input", sentence, [`See: ${COMMAND} --help`]);
 }

@@ -1,8 +1,7 @@
-import { at } from "../encoding/lists";
-import type { History, HistoryEvent } from "../vault/reports";
-import { revokeCommand } from "./context";
+import type { History, HistoryEvent, LogHistory } from "../vault/reports";
 import { failureIn } from "./failure";
 import type { Result } from "./output";
+import { revokeCommand } from "./remedies";
 import { count, localTime, table } from "./text";
 
 export interface Window {
@@ -21,30 +20,54 @@ interface Suggestion {
 const FLAGS = { "this-device": "", "other-device": "*", "no-device": "*", copy: "!!" };
 
 export function timeline({ events, expired, logs, problem }: History, { since = 0, limit }: Window): Result {
-  const { head } = at(logs, 0);
   const shown = events.filter(({ time }) => time >= since).slice(limit ? -limit : 0);
   // A copy matters however narrow the window is.
   const suggestions = [...suggest(events, "copy"), ...suggest(shown, "other-device")];
   const hidden = events.length - shown.length;
   const seen = (...kinds: HistoryEvent["doneBy"][]) => shown.some(({ doneBy }) => kinds.includes(doneBy));
   const lines = [
-    ...(shown.length > 0 ? table([["", "TIME", "WHAT", "DEVICE", "ADDRESS"], ...shown.map(rowOf)]) : ["No records."]),
+    ...(shown.length > 0 ? eventTable(shown, logs) : ["No records."]),
     "",
     seen("other-device", "no-device") && "*   was not done on this device.",
     seen("copy") && "!!  was signed with this device's key, but not done here.",
     hidden > 0 && `Not shown: ${count(hidden, "earlier record")}.`,
-    expired > 0 && `Past the log's retention before this device read them: ${count(expired, "record")}.`,
-    head.size > 0 &&
-      `${problem ? "Last verified" : "Verified"} the log's signed head: ${count(head.size, "record")} ` +
-        `up to ${localTime(head.time)}, root ${head.root}.`,
-    problem && "Anything newer is missing here, because it could not be verified.",
+    expired > 0 && `Past a log's retention before this device read them: ${count(expired, "record")}.`,
+    ...logs.flatMap(verification),
+    completeness(logs, !problem),
     ...suggestions.flatMap((suggestion) => ["", adviceOn(suggestion), `  ${suggestion.command}`]),
   ];
   return {
-    json: { events: shown, hidden, expired, head, verified: !problem, suggestions },
+    json: { events: shown, hidden, expired, logs, complete: !problem, suggestions },
     lines: lines.filter((line) => typeof line === "string"),
     ...(problem && { failure: failureIn(problem) }),
   };
+}
+
+function eventTable(events: readonly HistoryEvent[], logs: readonly LogHistory[]): string[] {
+  const heading = ["", "TIME", "WHAT", "DEVICE", "ADDRESS"];
+  if (logs.length === 1) return table([heading, ...events.map(rowOf)]);
+  const keptBy = ({ records }: HistoryEvent) =>
+    logs.flatMap(({ url }, i) => (records.some(({ log }) => log === url) ? i + 1 : [])).join(",");
+  return table([[...heading, "LOGS"], ...events.map((event) => [...rowOf(event), keptBy(event)])]);
+}
+
+function verification({ url, head, problem }: LogHistory, index: number, all: readonly LogHistory[]): string[] {
+  const signed = `${count(head.size, "record")} up to ${localTime(head.time)}, root ${head.root}.`;
+  const verified = problem ? "Last verified" : "Verified";
+  if (all.length === 1) return head.size > 0 ? [`${verified} the log's signed head: ${signed}`] : [];
+  return [
+    `Log ${index + 1} is ${url}.${problem ? ` ${problem.message}` : ""}`,
+    ...(head.size > 0 ? [`  ${verified} its signed head: ${signed}`] : []),
+  ];
+}
+
+function completeness(logs: readonly LogHistory[], complete: boolean): string | false {
+  const answered = logs.filter(({ problem }) => !problem).length;
+  if (answered === logs.length && complete) return false;
+  if (logs.length === 1) return "Anything newer is missing here, because it could not be verified.";
+  return complete
+    ? `${answered} of ${logs.length} logs answered. No login is missing, because the others are too few for one.`
+    : `This history may be INCOMPLETE: ${answered} of ${logs.length} logs answered, and the others are enough for a login.`;
 }
 
 function rowOf({ doneBy, time, summary, username, device, address }: HistoryEvent): string[] {

@@ -185,7 +185,7 @@ describe("audit and devices", () => {
     await cli.run("audit");
     home.log.restore(backup);
     const audit = await cli.json("audit");
-    expect(audit).toMatchObject({ ...failed(21, "suspended"), verified: false });
+    expect(audit).toMatchObject({ ...failed(21, "suspended"), complete: false });
     expect(audit.events.at(-1).site).toBe("https://bank.example");
     expect(await cli.json("accept-restore")).toMatchObject(failed(7, "no-terminal"));
     expect((await cli.run("accept-restore", { answers: ["accept"] })).status).toBe(0);

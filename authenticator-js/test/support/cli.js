@@ -20,6 +20,8 @@ export function scratchFolder() {
 export class TestCli {
   folder = scratchFolder();
   logins = 0;
+  /** The background processes that commands have asked for. None is started. */
+  detached = [];
 
   constructor(log) {
     this.log = log;
@@ -70,6 +72,7 @@ export class TestCli {
           if (url) logIn(new URL(url).searchParams);
         },
       },
+      detach: (args, env, input) => this.detached.push({ args, env, input }),
       terminal: answers && { ask, progress() {} },
     });
     unlock.mockRestore();

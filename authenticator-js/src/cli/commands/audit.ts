@@ -7,8 +7,8 @@ import { parseCount, parseSince } from "../values";
 export function addAuditCommand(program: Command, context: Context): void {
   program
     .command("audit")
-    .summary("Show the history, verified against the log's signed head")
-    .description("Show what was used when, on which device and from where, verified against the log's signed head.")
+    .summary("Show the history, verified against each log's signed head")
+    .description("Show what was used when, on which device and from where, verified against each log's signed head.")
     .option("--since <when>", "a span such as 7d, or a time such as 2026-03-31", (text) => parseSince(text, Date.now()))
     .option("--limit <count>", "only the latest records", parseCount)
     .action(context.action(audit));
@@ -17,6 +17,6 @@ export function addAuditCommand(program: Command, context: Context): void {
 async function audit(context: Context, window: Window): Promise<Result> {
   const vault = await context.unlock();
   const history = await vault.history();
-  if (!history.problem) await context.sync(vault);
+  if (history.logs.some(({ problem }) => !problem)) await context.sync(vault);
   return timeline(history, window);
 }

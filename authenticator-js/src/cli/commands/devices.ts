@@ -3,6 +3,7 @@ import type { Device, Status } from "../../vault/reports";
 import type { Context } from "../context";
 import { COMMAND, Failure } from "../failure";
 import { findById, takingId } from "../lookup";
+import { CATCH_UP, withOutcome } from "../outcome";
 import type { Result } from "../output";
 import { localTime, table } from "../text";
 
@@ -30,20 +31,23 @@ async function revoke(context: Context, wanted: string, options: { newRecoveryKe
   const { vault, status } = await context.open();
   const device = findDevice(status.devices, wanted);
   context.output.note(`Revoking ${device.isThisDevice ? "every copy of " : ""}${nameOf(device)}.`);
-  await vault.revoke(device.id, options);
-  return {
-    json: { revoked: { ...device, state: "revoked" } },
-    lines: [
-      device.isThisDevice ? "This device has a new key, and its old one is revoked." : `Revoked ${nameOf(device)}.`,
-      `Passwords that it has opened still work at their sites. To see which: ${COMMAND} audit`,
-    ],
-  };
+  const { lockedOut, ...outcome } = await vault.revoke(device.id, options);
+  const done = device.isThisDevice
+    ? "This device has a new key, and its old one is revoked."
+    : `Revoked ${nameOf(device)}.`;
+  const lines = [
+    lockedOut ? done : "The revoked device STILL WORKS, because the logs that were missed are enough for a login.",
+    `Passwords that it has opened still work at their sites. To see which: ${COMMAND} audit`,
+  ];
+  const json = { revoked: { ...device, state: "revoked" }, lockedOut };
+  return withOutcome({ json, lines }, outcome, { advice: CATCH_UP, enough: lockedOut });
 }
 
 async function rejoin(context: Context): Promise<Result> {
   const vault = await context.unlock();
-  await vault.rejoin();
-  return listing(await context.sync(vault));
+  const outcome = await vault.rejoin();
+  const status = await context.sync(vault);
+  return withOutcome(listing(status), outcome, { enough: status.usable });
 }
 
 function findDevice(devices: readonly Device[], wanted: string): Device {

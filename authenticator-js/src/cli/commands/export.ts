@@ -9,6 +9,11 @@ import { createPrivately, replacePrivately } from "../files";
 import type { Result } from "../output";
 import { count } from "../text";
 
+const NOT_EXPORTED = [
+  { kind: "passkey", noun: "passkey", reason: "no device holds a passkey's whole key" },
+  { kind: "code", noun: "one-time code", reason: "their keys cannot be exported, so get new ones from the sites" },
+] as const;
+
 interface Options {
   readonly format?: ExportFormat;
   readonly force?: boolean;
@@ -19,7 +24,10 @@ export function addExportCommand(program: Command, context: Context): void {
   program
     .command("export")
     .summary("Write all passwords out, unencrypted")
-    .description("Write all passwords out, unencrypted. Takes a fresh login, and leaves one record for all of them.")
+    .description(
+      "Write all passwords out, unencrypted. Takes a fresh login, and leaves one record for all of them.\n" +
+        "Passkeys and one-time codes cannot be exported.",
+    )
     .argument("[file]", "a new file, which only you can read (default: standard output)")
     .addOption(format.choices(EXPORT_FORMATS))
     .option("--force", "replace the file if it exists")
@@ -42,9 +50,11 @@ async function exportAll(context: Context, named: string | undefined, options: O
   const passwords = await vault.exportPasswords(({ message }) => damaged.push(message));
   const { bytes, warnings } = writeExport(passwords, format);
   warnings.push(...damaged);
-  const passkeys = (await vault.entries()).filter(({ kind, removed }) => kind === "passkey" && !removed).length;
-  if (passkeys > 0)
-    warnings.push(`It leaves out ${count(passkeys, "passkey")}: no device holds a passkey's whole key.`);
+  const live = (await vault.entries()).filter(({ removed }) => !removed);
+  for (const { kind, noun, reason } of NOT_EXPORTED) {
+    const left = live.filter((entry) => entry.kind === kind).length;
+    if (left > 0) warnings.push(`It leaves out ${count(left, noun)}: ${reason}.`);
+  }
   if (printsJson) return { json: { ...JSON.parse(fromUtf8(bytes)), warnings } };
   if (!path) {
     output.note(...warnings);

@@ -66,7 +66,7 @@ class VaultCliIT {
         phone.join(recoveryKey);
         assertThat(phone.out("get", "bank.example")).isEqualTo(generated);
         JsonNode audit = laptop.json("audit");
-        assertThat(audit.get("verified").asBoolean()).isTrue();
+        assertThat(audit.get("complete").asBoolean()).isTrue();
         assertThat(events(audit, "password"))
                 .containsExactly(
                         "https://bank.example laptop 127.0.0.1 this-device",
