@@ -36,5 +36,6 @@ const manifest = {
 };
 files["manifest.json"] = JSON.stringify(manifest, null, 2);
 
+await cp(new URL(import.meta.resolve("zxing-wasm/reader/zxing_reader.wasm")), `${output}/qr.wasm`);
 await cp(path("../themes/vault/icons"), output, { recursive: true });
 for (const [name, content] of Object.entries(files)) await writeFile(`${output}/${name}`, content);

@@ -1,7 +1,11 @@
-/** A document that a message came from, on the browser's word. */
-export interface Source {
+/** A tab, and the origin that its address bar had. */
+export interface Tab {
   readonly origin: string;
   readonly tabId: number;
+}
+
+/** A document that a message came from, on the browser's word. */
+export interface Source extends Tab {
   readonly documentId: string;
 }
 

@@ -10,6 +10,7 @@ import { mayUseRpId } from "../../src/extension/passkeys/rp-id";
 import { SITE, senderAt, stubChrome } from "../support/extension";
 
 const LOG = "https://log.example.net";
+const LOGS = ["https://first-log.example", LOG];
 const GET = { type: "get", challenge: "AQID", credentialIds: [] };
 const CREATE = { ...GET, type: "create", userHandle: "AQ", username: "ada", displayName: "Ada" };
 const asking = (options = GET) => ({ version: 1, type: "passkey", id: "id", options });
@@ -40,7 +41,7 @@ test.each([
 describe("the worker", () => {
   test("takes the origin and the document from the browser, whatever the message claims", () => {
     const claims = { origin: "https://bank.example", documentId: "other", tabId: 1, clientDataJSON: "e30" };
-    const request = admit({ ...asking({ ...GET, ...claims }), ...claims }, senderAt(), LOG);
+    const request = admit({ ...asking({ ...GET, ...claims }), ...claims }, senderAt(), LOGS);
     expect(request).toMatchObject({ origin: SITE, documentId: "document", tabId: 7, rpId: "login.example.org" });
     expect(fromUtf8(fromBase64Url(request.clientDataJSON))).toBe(
       `{"type":"webauthn.get","challenge":"AQID","origin":"${SITE}","crossOrigin":false}`,
@@ -48,7 +49,7 @@ describe("the worker", () => {
   });
 
   test("leaves another site's RP id to the browser, which knows of related origins", () => {
-    expect(admit(asking({ ...GET, rpId: "bank.example" }), senderAt(), LOG)).toEqual({ kind: "browser" });
+    expect(admit(asking({ ...GET, rpId: "bank.example" }), senderAt(), LOGS)).toEqual({ kind: "browser" });
   });
 
   test.each([
@@ -60,7 +61,7 @@ describe("the worker", () => {
     ["plain HTTP that only looks local", senderAt("http://localhost.example.org")],
     ["the log's own page", senderAt(LOG)],
   ])("leaves %s to the browser", (_, sender) => {
-    expect(admit(asking(), sender, LOG)).toBe(TO_BROWSER);
+    expect(admit(asking(), sender, LOGS)).toBe(TO_BROWSER);
   });
 
   test("leaves everything to the browser until the vault is set up", () => {
@@ -76,11 +77,11 @@ describe("the worker", () => {
     { ...CREATE, userHandle: "" },
     { ...CREATE, userHandle: "A".repeat(88) },
   ])("leaves malformed request %# to the browser", (options) => {
-    expect(admit(asking(options), senderAt(), LOG)).toBe(TO_BROWSER);
+    expect(admit(asking(options), senderAt(), LOGS)).toBe(TO_BROWSER);
   });
 
   test("cuts a long name between characters", () => {
-    expect(admit(asking({ ...CREATE, username: "🦊".repeat(500) }), senderAt(), LOG).options.username).toBe(
+    expect(admit(asking({ ...CREATE, username: "🦊".repeat(500) }), senderAt(), LOGS).options.username).toBe(
       "🦊".repeat(128),
     );
   });
@@ -98,7 +99,7 @@ test("only the RP's own passkeys match, and only listed ones if there is a list"
 });
 
 describe("prompts", () => {
-  const request = (id) => ({ ...admit(asking(), senderAt(), LOG), id });
+  const request = (id) => ({ ...admit(asking(), senderAt(), LOGS), id });
   const flood = (now) => Promise.all(Array.from({ length: 20 }, (_, i) => openPrompt(request(`${i}`), now)));
 
   test("a tab has one at a time, and five until the user takes one up or ten minutes pass", async () => {

@@ -1,5 +1,5 @@
 import { VaultFailure } from "../../vault/failure";
-import type { History, Status } from "../../vault/reports";
+import type { Alert, History, Status } from "../../vault/reports";
 import type { Vault } from "../../vault/vault";
 import { text } from "../screens/messages";
 
@@ -28,7 +28,7 @@ export async function checkUp(vault: Vault): Promise<Checkup> {
   };
   const attention = needsAttention(checkup);
   // A log that is silent clears no earlier alert.
-  if (attention || !checkup.problem) await showBadge(attention);
+  if (attention || !(checkup.problem || checkup.status?.alerts.length)) await showBadge(attention);
   return checkup;
 }
 
@@ -36,8 +36,13 @@ export function isAlarming({ code }: { code: string }): boolean {
   return !["unreachable", "rate"].includes(code);
 }
 
+/** One log's outage is no more alarming among several than alone. */
+export function isUrgent({ kind, code }: Alert): boolean {
+  return kind !== "log-problem" || code === undefined || isAlarming({ code });
+}
+
 function needsAttention({ status, problem }: Checkup): boolean {
-  return Boolean(status?.alerts.length) || (problem !== null && isAlarming(problem));
+  return Boolean(status?.alerts.some(isUrgent)) || (problem !== null && isAlarming(problem));
 }
 
 export async function showBadge(attention: boolean): Promise<void> {

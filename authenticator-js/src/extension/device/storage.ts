@@ -8,7 +8,7 @@ import type { VaultStorage } from "../../vault/ports";
 export interface Settings {
   readonly version: 1;
   /** Undefined until the vault is set up. */
-  readonly logOrigin?: string;
+  readonly logOrigins?: readonly string[];
   readonly lockMinutes: number;
 }
 
@@ -49,7 +49,7 @@ export async function changeSettings(change: Partial<Settings>): Promise<void> {
 
 export function forgetVault(): Promise<void> {
   return vaultStorage.exclusively(async () => {
-    await changeSettings({ logOrigin: undefined });
+    await changeSettings({ logOrigins: undefined });
     await (await database()).clear("vault");
   });
 }

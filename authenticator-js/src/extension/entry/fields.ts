@@ -1,3 +1,4 @@
+import { codeFields } from "../codes/fields";
 import { fields } from "../passwords/fields";
 
-Object.assign(globalThis, { cloakroomFields: fields });
+Object.assign(globalThis, { cloakroomFields: fields, cloakroomCodeFields: codeFields });

@@ -1,7 +1,8 @@
-// The service worker keeps nothing in memory and waits for no user, so the browser may stop it at any time. Logins,
-// prompts and fills run in the extension's windows. The only message that it takes is a request to open a prompt.
+// The service worker waits for no user, and loses only time if the browser stops it. Logins, prompts and fills run in the
+// extension's windows. The only messages that it takes are requests to open a prompt and to prepare one-time codes.
 import { loadCurve } from "../../groups/mcl";
 import { Vault } from "../../vault/vault";
+import { isPreparationRequest, prepareAhead } from "../codes/preparing";
 import { checkUp } from "../device/checkup";
 import { extensionPorts } from "../device/ports";
 import { lock, onKeyChange, sessionKey } from "../device/session";
@@ -15,11 +16,12 @@ const CHECKUP_ALARM = "checkup";
 const CHECKUP_MINUTES = 5;
 
 async function answer(message: unknown, sender: chrome.runtime.MessageSender): Promise<Outcome | null> {
-  const admitted = admit(message, sender, (await readSettings()).logOrigin);
+  const admitted = admit(message, sender, (await readSettings()).logOrigins);
   return "kind" in admitted ? admitted : openPrompt(admitted, Date.now());
 }
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  if (isPreparationRequest(message, sender)) prepareAhead(message.afterCode);
   if (message?.type !== "passkey") return false;
   answer(message, sender).then(respond, (error) => {
     respond(TO_BROWSER);
@@ -36,6 +38,7 @@ chrome.alarms.onAlarm.addListener(async ({ name }) => {
   if (!key || name !== CHECKUP_ALARM) return;
   await loadCurve();
   await checkUp(Vault.resume(extensionPorts(), key));
+  await prepareAhead(false);
 });
 onKeyChange(async () => {
   if (!(await sessionKey(Date.now()))) await chrome.alarms.clear(CHECKUP_ALARM);

@@ -19,16 +19,16 @@ export interface PasskeyRequest extends Source {
 
 /**
  * Decides on a bridge's message without looking at the vault's entries, so neither the answer nor its timing tells of them.
- * `logOrigin` is undefined until the vault is set up.
+ * `logOrigins` is undefined until the vault is set up.
  */
 export function admit(
   message: unknown,
   sender: chrome.runtime.MessageSender,
-  logOrigin: string | undefined,
+  logOrigins: readonly string[] | undefined,
 ): PasskeyRequest | Outcome {
   const source = sourceOf(sender);
-  // The log's own pages ask for the hardware key that guards the vault, which the vault must never stand in for.
-  if (!source || !logOrigin || source.origin === logOrigin) return TO_BROWSER;
+  // A log's own pages ask for the hardware key that guards the vault, which the vault must never stand in for.
+  if (!source || !logOrigins || logOrigins.includes(source.origin)) return TO_BROWSER;
   if (!isSecure(source.origin) || !sender.tab?.active) return TO_BROWSER;
   const asked = read(message);
   if (!asked) return TO_BROWSER;

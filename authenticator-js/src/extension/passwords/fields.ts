@@ -1,4 +1,4 @@
-import { isVisible } from "./visibility";
+import { isFocused, isFor, type, usableInputs } from "../inputs";
 
 // This runs in a page's frames, in the extension's isolated world, and only when the user opens the popup.
 
@@ -25,8 +25,6 @@ interface LoginForm {
   readonly passwords: readonly HTMLInputElement[];
 }
 
-const isFor = (field: HTMLInputElement, purpose: string) => field.autocomplete.split(" ").includes(purpose);
-const isFocused = (field: HTMLInputElement) => (field.getRootNode() as Document | ShadowRoot).activeElement === field;
 const isText = (field: HTMLInputElement) => ["text", "email", "tel"].includes(field.type);
 
 /** "Show password" turns a field into text. */
@@ -44,20 +42,9 @@ function looksLikeUsername(field: HTMLInputElement): boolean {
   );
 }
 
-function inputsIn(root: Document | ShadowRoot): HTMLInputElement[] {
-  return [...root.querySelectorAll("*")].flatMap((element) => {
-    if (element instanceof HTMLInputElement) return [element];
-    const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-    return shadow ? inputsIn(shadow) : [];
-  });
-}
-
 /** The form that has the cursor, or else the first that asks for a password, or else for a name. */
 function findForm(): LoginForm | undefined {
-  if ([...location.ancestorOrigins].some((ancestor) => ancestor !== origin)) return undefined;
-  const usable = inputsIn(document).filter(
-    (field) => (isPassword(field) || isText(field)) && !field.disabled && isVisible(field),
-  );
+  const usable = usableInputs((field) => isPassword(field) || isText(field));
   const formAround = (anchor: HTMLInputElement | undefined) =>
     anchor && loginFormOf(usable.filter(({ form }) => form === anchor.form));
   return (
@@ -93,14 +80,6 @@ function rulesOf(field: HTMLInputElement | undefined): string {
     field.maxLength > 0 && `maxlength: ${field.maxLength}`,
   ];
   return rules.filter(Boolean).join("; ");
-}
-
-/** From this world, setting the value bypasses a framework's own setter, so it sees the events as typing. */
-function type(field: HTMLInputElement, value: string): void {
-  field.focus();
-  field.value = value;
-  field.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertReplacementText" }));
-  field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 export const fields = {

@@ -1,7 +1,8 @@
 import { type PasswordEntry, requireInput } from "../../vault/entries";
 import type { Vault } from "../../vault/vault";
+import { inDocument, reportsFrom } from "../documents";
 import { text } from "../screens/messages";
-import { type Source, sourceOf } from "../sender";
+import type { Source } from "../sender";
 import type { Filling, FormReport, fields } from "./fields";
 
 /** What `fields.js` leaves in a frame's isolated world. */
@@ -12,23 +13,7 @@ export interface LoginForm extends Source, FormReport {}
 
 /** The likeliest login form among the tab's frames that have the tab's own `origin`. */
 export async function findLoginForm(tabId: number, origin: string): Promise<LoginForm | undefined> {
-  const forms: LoginForm[] = [];
-  const collect = (message: { type: string; report: FormReport }, sender: chrome.runtime.MessageSender) => {
-    const source = sourceOf(sender);
-    if (message.type !== "login-form" || source?.tabId !== tabId || source.origin !== origin) return;
-    forms.push({ ...message.report, ...source });
-  };
-  const everywhere = { target: { tabId, allFrames: true }, injectImmediately: true };
-  chrome.runtime.onMessage.addListener(collect);
-  try {
-    await chrome.scripting.executeScript({ ...everywhere, files: ["fields.js"] });
-    await chrome.scripting.executeScript({ ...everywhere, func: () => cloakroomFields.report() });
-  } catch {
-    // The browser keeps extensions out of its error pages, its store, and sites that the user has excepted.
-    return undefined;
-  } finally {
-    chrome.runtime.onMessage.removeListener(collect);
-  }
+  const forms = await reportsFrom<FormReport>({ tabId, origin }, "login-form", () => cloakroomFields.report());
   return forms.find((form) => form.hasFocus) ?? forms.find((form) => form.hasPassword) ?? forms[0];
 }
 
@@ -61,15 +46,4 @@ async function fill(form: LoginForm, login: Omit<Filling, "origin">): Promise<bo
     origin: form.origin,
   });
   return filled === true;
-}
-
-/** Undefined if the document has gone. */
-async function inDocument<Arguments extends unknown[]>(
-  { tabId, documentId }: Source,
-  func: (...args: Arguments) => unknown,
-  ...args: Arguments
-): Promise<unknown> {
-  const target = { tabId, documentIds: [documentId] };
-  const results = await chrome.scripting.executeScript({ target, injectImmediately: true, func, args }).catch(() => []);
-  return results[0]?.result;
 }

@@ -1,5 +1,6 @@
 import type { Entry } from "../../vault/entries";
 import type { VaultPorts } from "../../vault/ports";
+import type { Outcome } from "../../vault/reports";
 import type { Vault } from "../../vault/vault";
 import type { Checkup } from "../device/checkup";
 
@@ -12,4 +13,6 @@ export interface Account {
   refresh(): Promise<void>;
   /** Refreshes after `step`, even if it fails, since part of it may have happened. */
   change<T>(step: Promise<T>): Promise<T>;
+  /** The same for a step at each log, which then says where it was not taken. */
+  atLogs(step: Promise<Outcome>): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { type MessageKey, message } from "./messages";
 import { Check, DialogButton } from "./parts";
 
 export function Devices(account: Account) {
-  const { vault, ports, change, checkup } = account;
+  const { vault, ports, atLogs, checkup } = account;
   const status = checkup?.status;
   if (!status) return <p class="hint">{message(checkup ? "app.needsLog" : "app.working")}</p>;
   const waiting = status.batches.find(
@@ -36,15 +36,18 @@ export function Devices(account: Account) {
         <h2>{message("keys.title")}</h2>
         <p>{message("keys.intro")}</p>
         <ul class="rows">
-          {status.hardwareKeys.map(({ id, addedAt }) => (
-            <li key={id} data-hardware-key>
-              <div>{message("keys.added", { time: formatTime(addedAt) })}</div>
+          {status.hardwareKeys.map(({ id, addedAt, log }) => (
+            <li key={`${log} ${id}`} data-hardware-key>
+              <div>
+                {message("keys.added", { time: formatTime(addedAt) })}
+                {status.logs.length > 1 && <span class="hint">{message("keys.log", { log })}</span>}
+              </div>
               <DialogButton
                 label="keys.remove"
                 title={message("keys.removeTitle")}
                 danger
                 fresh
-                onSubmit={() => change(vault.removeHardwareKey(id))}
+                onSubmit={() => atLogs(vault.removeHardwareKey(id))}
               >
                 <p>{message("keys.removeText")}</p>
               </DialogButton>
@@ -56,7 +59,7 @@ export function Devices(account: Account) {
           title={message("keys.add")}
           action="action.continue"
           fresh
-          onSubmit={() => change(vault.addHardwareKey())}
+          onSubmit={() => atLogs(vault.addHardwareKey())}
         >
           <p>{message("keys.addText")}</p>
         </DialogButton>
@@ -72,7 +75,7 @@ interface RevokeProps {
   readonly look?: "danger" | "link";
 }
 
-export function Revoke({ account: { vault, change, checkup }, deviceId, label, look }: RevokeProps) {
+export function Revoke({ account: { vault, atLogs, checkup }, deviceId, label, look }: RevokeProps) {
   const device = checkup?.status?.devices.find(({ id }) => id === deviceId);
   return (
     <DialogButton
@@ -82,7 +85,7 @@ export function Revoke({ account: { vault, change, checkup }, deviceId, label, l
       action="revoke.action"
       danger
       fresh
-      onSubmit={(fields) => change(vault.revoke(deviceId, { newRecoveryKey: fields.has("new-recovery-key") }))}
+      onSubmit={(fields) => atLogs(vault.revoke(deviceId, { newRecoveryKey: fields.has("new-recovery-key") }))}
     >
       <p>{message(device?.isThisDevice ? "revoke.thisText" : "revoke.text")}</p>
       <p>{message("revoke.afterwards")}</p>

@@ -1,6 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Entry, PasswordEntry, Secret } from "../../vault/entries";
+import type { CodeEntry, Entry, PasswordEntry, Secret } from "../../vault/entries";
 import type { Account } from "./account";
+import { AddCodeDialog } from "./add-code";
+import { useCode } from "./code";
 import { EntryDialog } from "./entry-dialog";
 import { localized, message } from "./messages";
 import { Button, DialogButton, Field, siteOf, Username, usePages } from "./parts";
@@ -9,14 +11,14 @@ import { useTask } from "./use-task";
 const PAGE_SIZE = 50;
 const REVEAL_MILLIS = 30_000;
 
-const titleOf = (entry: Entry) => (entry.kind === "password" && entry.name) || siteOf(entry);
+const titleOf = (entry: Entry) => (entry.kind !== "passkey" && entry.name) || siteOf(entry);
 const folded = (words: string) => words.normalize("NFKC").toLowerCase();
 
 export function Entries(account: Account) {
   const [search, setSearch] = useState("");
   const [showsRemoved, showRemoved] = useState(false);
-  const [isAdding, setAdding] = useState(false);
-  const { vault, entries, change } = account;
+  const [adding, setAdding] = useState<"password" | "code">();
+  const { vault, entries, change, refresh } = account;
   const found = (entries ?? [])
     .filter((entry) => entry.removed === showsRemoved)
     .filter((entry) => folded(`${titleOf(entry)} ${siteOf(entry)} ${entry.username}`).includes(folded(search.trim())))
@@ -31,13 +33,18 @@ export function Entries(account: Account) {
           label="entries.search"
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
-        <Button label="entries.add" look="primary" onClick={() => setAdding(true)} />
+        <Button label="entries.add" look="primary" onClick={() => setAdding("password")} />
+        <Button label="code.add" onClick={() => setAdding("code")} />
       </div>
       {showsRemoved && <h2>{message("entries.removed")}</h2>}
       <ul class="rows">
-        {shown.map((entry) => (
-          <Row key={entry.id} account={account} entry={entry} />
-        ))}
+        {shown.map((entry) =>
+          entry.kind === "code" && !entry.removed ? (
+            <CodeRow key={entry.id} account={account} entry={entry} />
+          ) : (
+            <Row key={entry.id} account={account} entry={entry} />
+          ),
+        )}
       </ul>
       {entries && found.length === 0 && (
         <p class="hint">{message(entries.length > 0 ? "entries.noMatch" : "entries.none")}</p>
@@ -50,8 +57,17 @@ export function Entries(account: Account) {
           onClick={() => showRemoved(!showsRemoved)}
         />
       )}
-      {isAdding && (
-        <EntryDialog onSave={(item) => change(vault.addPasswords([item]))} onClose={() => setAdding(false)} />
+      {adding === "password" && (
+        <EntryDialog onSave={(item) => change(vault.addPasswords([item]))} onClose={() => setAdding(undefined)} />
+      )}
+      {adding === "code" && (
+        <AddCodeDialog
+          vault={vault}
+          onClose={() => {
+            setAdding(undefined);
+            refresh();
+          }}
+        />
       )}
     </>
   );
@@ -66,20 +82,7 @@ function Row({ account, entry }: { account: Account; entry: Entry }) {
     task.run(async () => setOpened({ secret: await vault.getPassword(entry.id), to }));
   return (
     <li data-kind={entry.kind}>
-      <div>
-        <bdi class="value">{titleOf(entry)}</bdi>{" "}
-        {entry.kind === "passkey" && <span class="badge">{message("entry.passkey")}</span>}
-        <span class="hint details">
-          <span>
-            <Username entry={entry} />
-          </span>
-          {siteOf(entry) !== titleOf(entry) && <span>{siteOf(entry)}</span>}
-          {/* A password that was changed several times leaves entries that differ only in their time. */}
-          <time>
-            {localized(entry.createdAt, { dateStyle: "medium", timeStyle: entry.removed ? "medium" : undefined })}
-          </time>
-        </span>
-      </div>
+      <Description entry={entry} />
       <div class="buttons">
         {entry.removed && (
           <Button label="entry.restore" onClick={() => task.run(() => change(vault.restore(entry.id)))} />
@@ -94,16 +97,7 @@ function Row({ account, entry }: { account: Account; entry: Entry }) {
             <Button label="entry.change" onClick={open("change")} />
           </>
         )}
-        {!entry.removed && (
-          <DialogButton
-            label="entry.remove"
-            title={message("entry.removeTitle", { name: titleOf(entry) })}
-            danger
-            onSubmit={() => change(vault.remove(entry.id))}
-          >
-            <p>{message("entry.removeText")}</p>
-          </DialogButton>
-        )}
+        {!entry.removed && <Remove account={account} entry={entry} />}
       </div>
       {task.outcome}
       {opened?.to === "reveal" && <Revealed secret={opened.secret} onHide={close} />}
@@ -115,6 +109,53 @@ function Row({ account, entry }: { account: Account; entry: Entry }) {
         />
       )}
     </li>
+  );
+}
+
+function CodeRow({ account, entry }: { account: Account; entry: CodeEntry }) {
+  const { buttons, panel } = useCode(account.vault, entry);
+  return (
+    <li data-kind={entry.kind}>
+      <Description entry={entry} />
+      <div class="buttons">
+        {buttons}
+        <Remove account={account} entry={entry} />
+      </div>
+      {panel}
+    </li>
+  );
+}
+
+function Description({ entry }: { entry: Entry }) {
+  return (
+    <div>
+      <bdi class="value">{titleOf(entry)}</bdi>{" "}
+      {entry.kind !== "password" && <span class="badge">{message(`entry.${entry.kind}`)}</span>}
+      <span class="hint details">
+        <span>
+          <Username entry={entry} />
+        </span>
+        {siteOf(entry) !== titleOf(entry) && <span>{siteOf(entry)}</span>}
+        {/* A password that was changed several times leaves entries that differ only in their time. */}
+        <time>
+          {localized(entry.createdAt, { dateStyle: "medium", timeStyle: entry.removed ? "medium" : undefined })}
+        </time>
+      </span>
+    </div>
+  );
+}
+
+function Remove({ account: { vault, change }, entry }: { account: Account; entry: Entry }) {
+  return (
+    <DialogButton
+      label="entry.remove"
+      title={message("entry.removeTitle", { name: titleOf(entry) })}
+      danger
+      onSubmit={() => change(vault.remove(entry.id))}
+    >
+      <p>{message("entry.removeText")}</p>
+      {entry.kind === "code" && <p class="notice warning">{message("code.removeText")}</p>}
+    </DialogButton>
   );
 }
 

@@ -1,17 +1,21 @@
 import { useState } from "preact/hooks";
+import { requireInput } from "../../vault/entries";
+import { VaultFailure } from "../../vault/failure";
 import type { VaultPorts } from "../../vault/ports";
 import { Vault } from "../../vault/vault";
 import { formatTime } from "../../wallet/screens/messages";
+import { forgetBlobs } from "../device/blobs";
 import { showBadge } from "../device/checkup";
 import { lock } from "../device/session";
 import { forgetVault } from "../device/storage";
-import { type MessageKey, message } from "./messages";
+import { type MessageKey, message, text } from "./messages";
 import { DialogButton, Field, typed } from "./parts";
 
 export function ForgetVault({ label, look }: { label: MessageKey; look: "link" | "danger" }) {
   async function forget() {
     await forgetVault();
     await lock();
+    await forgetBlobs();
     await showBadge(false);
     location.replace(location.pathname);
   }
@@ -42,8 +46,19 @@ export function DeleteAccount({
 }) {
   const [deletesAt, setDeletesAt] = useState<number>();
   async function ask(fields: FormData) {
-    setDeletesAt(await Vault.requestDeletion(ports, (await vault?.logUrls())?.[0] ?? typed(fields, "log").trim()));
+    const failures: string[] = [];
+    const logUrls = (await vault?.logUrls()) ?? [typed(fields, "log").trim()];
+    for (const log of logUrls) {
+      try {
+        setDeletesAt(await Vault.requestDeletion(ports, log));
+      } catch (error) {
+        // One log that is down must not keep the account at the others.
+        if (logUrls.length === 1 || !(error instanceof VaultFailure) || error.code === "login-failed") throw error;
+        failures.push(text("outcome.log", { log, reason: error.message }));
+      }
+    }
     await onAsked?.();
+    requireInput(failures.length === 0, text("deletion.missed", { failures: failures.join(" ") }));
   }
   return (
     <>
@@ -57,7 +72,7 @@ export function DeleteAccount({
         onSubmit={ask}
       >
         <p>{message("deletion.text")}</p>
-        {!vault && <Field name="log" type="url" label="setUp.log" />}
+        {!vault && <Field name="log" type="url" label="setUp.log" hint="deletion.logHint" />}
       </DialogButton>
       {!vault && deletesAt !== undefined && (
         <p role="status" class="notice warning">

@@ -1,12 +1,18 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Entry, requireInput } from "../../vault/entries";
+import { LoginWaiting } from "./login-waiting";
 import { type MessageKey, message, text } from "./messages";
 import { useTask } from "./use-task";
 
-type FieldProps = JSX.IntrinsicElements["input"] & { label: MessageKey; hint?: MessageKey; takesFocus?: boolean };
+type FieldProps = JSX.IntrinsicElements["input"] & {
+  label: MessageKey;
+  values?: Record<string, number>;
+  hint?: MessageKey;
+  takesFocus?: boolean;
+};
 
-export function Field({ label, hint, takesFocus, ...input }: FieldProps) {
+export function Field({ label, values, hint, takesFocus, ...input }: FieldProps) {
   const id = useId();
   const element = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
@@ -15,7 +21,7 @@ export function Field({ label, hint, takesFocus, ...input }: FieldProps) {
   }, [takesFocus]);
   return (
     <div class="field">
-      <label for={id}>{message(label)}</label>
+      <label for={id}>{message(label, values)}</label>
       <input
         id={id}
         ref={element}
@@ -92,24 +98,40 @@ interface DialogProps {
   onClose?(): void;
 }
 
-export function Dialog({ name, title, children, action, danger, fresh, onSubmit, onClose }: DialogProps) {
-  const id = useId();
+interface ModalProps {
+  readonly name: string;
+  readonly titleId: string;
+  readonly children: ComponentChildren;
+  /** Escape does not close it. */
+  readonly staysOpen?: boolean;
+  onClose?(): void;
+}
+
+export function Modal({ name, titleId, children, staysOpen, onClose }: ModalProps) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const task = useTask(fresh ? message("login.waiting") : undefined);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
     return () => element?.close();
   }, []);
-  const canClose = onClose !== undefined && !task.busy;
   return (
     <dialog
       ref={dialog}
       data-dialog={name}
-      aria-labelledby={id}
-      closedby={canClose ? "closerequest" : "none"}
+      aria-labelledby={titleId}
+      closedby={staysOpen ? "none" : "closerequest"}
       onClose={onClose}
     >
+      {children}
+    </dialog>
+  );
+}
+
+export function Dialog({ name, title, children, action, danger, fresh, onSubmit, onClose }: DialogProps) {
+  const id = useId();
+  const task = useTask(fresh ? <LoginWaiting /> : undefined);
+  return (
+    <Modal name={name} titleId={id} staysOpen={!onClose || task.busy} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -129,7 +151,7 @@ export function Dialog({ name, title, children, action, danger, fresh, onSubmit,
           <Button label={action} look={danger ? "danger" : "primary"} disabled={task.busy} />
         </div>
       </form>
-    </dialog>
+    </Modal>
   );
 }
 

@@ -5,22 +5,26 @@ import type { Vault } from "../../vault/vault";
 import { formatTime } from "../../wallet/screens/messages";
 import { Alert, Origin } from "../../wallet/screens/parts";
 import { Screen } from "../../wallet/screens/screen";
+import { findCodeForm } from "../codes/code-form";
 import { hasBadge } from "../device/checkup";
 import { extensionPorts } from "../device/ports";
 import { lock } from "../device/session";
 import { fillEntry, fillNew, findLoginForm, type LoginForm, saveTyped } from "../passwords/login-form";
-import { isSecure, webOriginOf } from "../sender";
+import { isSecure, type Source, type Tab, webOriginOf } from "../sender";
+import { AddCode } from "./add-code";
 import { message, text } from "./messages";
 import { Button, Field, Username } from "./parts";
+import { SiteCodes } from "./site-codes";
 import { Unlock } from "./unlock";
 import { useTask } from "./use-task";
-import { useEntries, useVault } from "./use-vault";
+import { type Listing, useEntries, useVault } from "./use-vault";
 
 const ports = extensionPorts();
 
 interface Page {
-  readonly origin?: string;
-  readonly form?: LoginForm;
+  readonly tab: Tab;
+  readonly form: LoginForm | undefined;
+  readonly codeForm: Source | undefined;
 }
 
 async function openVault(section = "entries") {
@@ -48,24 +52,42 @@ export function Popup() {
   );
 }
 
-async function inspectPage(): Promise<Page> {
+/** Null if the tab shows no web site. */
+async function inspectPage(): Promise<Page | null> {
   const named = new URLSearchParams(location.search).get("tab");
   const [tab] = named
     ? [await chrome.tabs.get(Number(named))]
     : await chrome.tabs.query({ active: true, currentWindow: true });
   const origin = webOriginOf(tab?.url);
-  return origin && tab?.id !== undefined ? { origin, form: await findLoginForm(tab.id, origin) } : {};
+  if (!origin || tab?.id === undefined) return null;
+  const [form, codeForm] = await Promise.all([findLoginForm(tab.id, origin), findCodeForm(tab.id, origin)]);
+  return { tab: { tabId: tab.id, origin }, form, codeForm };
 }
 
 function ThisSite({ vault }: { vault: Vault }) {
-  const [page, setPage] = useState<Page>();
+  const [page, setPage] = useState<Page | null>();
   const [attention, setAttention] = useState(false);
+  const [isAdding, setAdding] = useState(false);
+  const listing = useEntries(vault);
   useEffect(() => {
-    inspectPage().then(setPage, () => setPage({}));
+    inspectPage().then(setPage, () => setPage(null));
     hasBadge().then(setAttention);
   }, []);
-  if (!page) return null;
-  const { origin, form } = page;
+  if (page === undefined) return null;
+  if (page && isAdding) {
+    return (
+      <main data-screen="add-code">
+        <AddCode
+          vault={vault}
+          tab={page.tab}
+          form={page.codeForm}
+          heading={<h1>{message("code.add")}</h1>}
+          onClose={() => listing.reload().then(() => setAdding(false))}
+        />
+      </main>
+    );
+  }
+  const origin = page?.tab.origin;
   const title = origin ? message("popup.title", { site: <Origin origin={origin} /> }) : message("popup.noSite");
   return (
     <Screen name="popup" title={title}>
@@ -75,7 +97,18 @@ function ThisSite({ vault }: { vault: Vault }) {
           {message("popup.plainHttp")}
         </p>
       )}
-      {origin && <Passwords vault={vault} origin={origin} form={form} />}
+      {page && (
+        <>
+          {/* A page that asks for a code alone has no use for a password. */}
+          {(!page.codeForm || page.form) && (
+            <Passwords vault={vault} listing={listing} origin={page.tab.origin} form={page.form} />
+          )}
+          {listing.entries && (
+            <SiteCodes vault={vault} entries={listing.entries} origin={page.tab.origin} form={page.codeForm} />
+          )}
+          <Button label="code.add" onClick={() => setAdding(true)} />
+        </>
+      )}
       <div class="account">
         <Button label="popup.open" look="link" onClick={() => openVault()} />
         <Button label="history.title" look="link" onClick={() => openVault("history")} />
@@ -85,8 +118,14 @@ function ThisSite({ vault }: { vault: Vault }) {
   );
 }
 
-function Passwords({ vault, origin, form }: { vault: Vault; origin: string; form: LoginForm | undefined }) {
-  const { entries, synced, isStale, reload } = useEntries(vault);
+interface PasswordsProps {
+  readonly vault: Vault;
+  readonly listing: Listing;
+  readonly origin: string;
+  readonly form: LoginForm | undefined;
+}
+
+function Passwords({ vault, listing: { entries, synced, isStale, reload }, origin, form }: PasswordsProps) {
   const [username, setUsername] = useState(form?.username ?? "");
   const task = useTask();
   const here = (entries ?? [])

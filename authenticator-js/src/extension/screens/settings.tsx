@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { RateLimit } from "../../vault/reports";
+import type { Status } from "../../vault/reports";
 import { Vault } from "../../vault/vault";
 import { formatDuration } from "../../wallet/screens/messages";
 import { postponeLock } from "../device/session";
@@ -7,6 +7,7 @@ import { changeSettings, readSettings } from "../device/storage";
 import type { Account } from "./account";
 import { AuditorsAccess } from "./auditors";
 import { DeleteAccount, ForgetVault } from "./leaving";
+import { Logs } from "./logs";
 import { message } from "./messages";
 import { DialogButton, Field, NewPassphrase, newPassphraseIn, typed } from "./parts";
 import { keepUnlocked } from "./use-vault";
@@ -45,16 +46,24 @@ export function Settings(account: Account) {
           title={message("recovery.replace")}
           action="action.continue"
           fresh
-          onSubmit={() => account.change(vault.replaceRecoveryKey())}
+          onSubmit={() => account.atLogs(vault.replaceRecoveryKey())}
         >
           <p>{message("recovery.replaceText")}</p>
         </DialogButton>
       </section>
       <section class="stack">
+        <h2>{message("logs.title")}</h2>
+        {checkup?.status ? (
+          <Logs account={account} status={checkup.status} />
+        ) : (
+          <p class="hint">{message("app.needsLog")}</p>
+        )}
+      </section>
+      <section class="stack">
         <h2>{message("limits.title")}</h2>
         <p>{message("limits.intro")}</p>
         {checkup?.status ? (
-          <Limits account={account} limits={checkup.status.limits} />
+          <Limits account={account} status={checkup.status} />
         ) : (
           <p class="hint">{message("app.needsLog")}</p>
         )}
@@ -103,14 +112,17 @@ function AutoLock() {
   );
 }
 
-function Limits({ account: { vault, change }, limits }: { account: Account; limits: readonly RateLimit[] }) {
+function Limits({ account: { vault, atLogs }, status: { limits, logs } }: { account: Account; status: Status }) {
+  const differing = logs.filter(
+    (log) => !log.former && log.limits && JSON.stringify(log.limits) !== JSON.stringify(limits),
+  );
   // Another device may have set a period that is not offered here.
   const periods = [...new Set([...LIMIT_SECONDS, ...limits.map(({ seconds }) => seconds)])].sort(
     (left, right) => left - right,
   );
   function save(fields: FormData) {
     const given = periods.filter((seconds) => typed(fields, `${seconds}`) !== "");
-    return change(vault.setLimits(given.map((seconds) => ({ logins: Number(typed(fields, `${seconds}`)), seconds }))));
+    return atLogs(vault.setLimits(given.map((seconds) => ({ logins: Number(typed(fields, `${seconds}`)), seconds }))));
   }
   return (
     <>
@@ -120,6 +132,11 @@ function Limits({ account: { vault, change }, limits }: { account: Account; limi
         ))}
         {limits.length === 0 && <li>{message("limits.none")}</li>}
       </ul>
+      {differing.map(({ url }) => (
+        <p key={url} class="notice warning">
+          {message("limits.differ", { log: url })}
+        </p>
+      ))}
       <DialogButton label="limits.change" title={message("limits.change")} action="action.save" fresh onSubmit={save}>
         <p>{message("limits.text")}</p>
         {periods.map((seconds) => (

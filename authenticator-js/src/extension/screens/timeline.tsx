@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import { at } from "../../encoding/lists";
-import type { History, HistoryEvent } from "../../vault/reports";
+import type { History, HistoryEvent, LogHistory } from "../../vault/reports";
 import { formatMoment } from "../../wallet/screens/messages";
 import type { Account } from "./account";
 import { Revoke } from "./devices";
@@ -10,7 +9,7 @@ import { Button, usePages } from "./parts";
 const PAGE_SIZE = 25;
 const FILTERS = {
   all: () => true,
-  logins: ({ kind }: HistoryEvent) => ["password", "passkey", "export"].includes(kind),
+  logins: ({ kind }: HistoryEvent) => ["password", "passkey", "code", "export"].includes(kind),
   elsewhere: ({ doneBy }: HistoryEvent) => doneBy !== "this-device",
 };
 type Filter = keyof typeof FILTERS;
@@ -62,27 +61,47 @@ export function Timeline(account: Account) {
 }
 
 function Head({ history: { logs, problem }, onCheck }: { history: History; onCheck(): void }) {
-  const { head } = at(logs, 0);
+  const isAlone = logs.length === 1;
+  const hasGap = logs.some((log) => log.problem);
+  const verdict = isAlone
+    ? problem
+      ? "stale"
+      : "verified"
+    : problem
+      ? "incomplete"
+      : hasGap
+        ? "enough"
+        : "allVerified";
   return (
     <div class={`notice head ${problem ? "warning" : ""}`} data-head={problem ? "stale" : "verified"}>
       <div>
-        <strong>{message(problem ? "history.stale" : "history.verified")}</strong>
-        <span class="hint">
-          {message("history.head", {
-            size: head.size,
-            time: formatMoment(head.time),
-            root: <code title={head.root}>{head.root.slice(0, 12)}</code>,
-          })}
-        </span>
+        <strong>{message(`history.${verdict}`)}</strong>
+        {logs.map((log) => (
+          <span key={log.url} class="hint">
+            {!isAlone && message(log.problem ? "history.silentLog" : "history.log", { log: log.url })}{" "}
+            <Signed {...log} />
+          </span>
+        ))}
       </div>
       <Button label="history.check" look="link" onClick={onCheck} />
     </div>
   );
 }
 
+function Signed({ head: { size, time, root } }: LogHistory) {
+  const short = <code title={root}>{root.slice(0, 12)}</code>;
+  return (
+    <>
+      {size > 0 ? message("history.head", { size, time: formatMoment(time), root: short }) : message("history.noHead")}
+    </>
+  );
+}
+
 function Event({ account, event }: { account: Account; event: HistoryEvent }) {
-  const { time, kind, summary, username, device, address, doneBy } = event;
-  const details = [username, device && (device.name ?? text("devices.unknown")), address].filter(Boolean);
+  const { time, kind, summary, username, device, address, doneBy, records } = event;
+  const hasSeveralLogs = (account.checkup?.history.logs.length ?? 1) > 1;
+  const logs = hasSeveralLogs && text("history.at", { logs: records.map(({ log }) => new URL(log).host).join(", ") });
+  const details = [username, device && (device.name ?? text("devices.unknown")), address, logs].filter(Boolean);
   return (
     <li data-kind={kind} data-done-by={doneBy}>
       <time dateTime={new Date(time * 1000).toISOString()}>{localized(time, { timeStyle: "short" })}</time>

@@ -24,11 +24,11 @@ export function useVault(ports: VaultPorts): VaultState {
 
 /** For a vault that the passphrase has just opened. */
 export async function keepUnlocked(vault: Vault): Promise<void> {
-  await changeSettings({ logOrigin: new URL(String((await vault.logUrls())[0])).origin });
+  await changeSettings({ logOrigins: (await vault.logUrls()).map((url) => new URL(url).origin) });
   await startSession(vault.sessionKey, Date.now());
 }
 
-interface Listing {
+export interface Listing {
   readonly entries: Entry[] | undefined;
   /** The log has been asked. */
   readonly synced: boolean;
