@@ -1,7 +1,9 @@
 import "fake-indexeddb/auto";
 import { describe, expect, test, vi } from "vitest";
 import { checkUp } from "../../src/extension/device/checkup";
+import { extensionPorts } from "../../src/extension/device/ports";
 import { lock, postponeLock, sessionKey, startSession, wasJustVerified } from "../../src/extension/device/session";
+import { changeSettings, readSettings } from "../../src/extension/device/storage";
 import { fillEntry, fillNew, findLoginForm } from "../../src/extension/passwords/login-form";
 import { VaultFailure } from "../../src/vault/failure";
 import { SITE, senderAt, stubChrome } from "../support/extension";
@@ -40,6 +42,8 @@ describe("the session", () => {
 test.each([
   ["nothing", [], null, [""]],
   ["an alert", [{ kind: "deletion" }], null, ["!"]],
+  ["one log of several down", [{ kind: "log-problem", code: "unreachable" }], null, []],
+  ["one log of several cheating", [{ kind: "log-problem", code: "log-cheated" }], null, ["!"]],
   ["a cheating log", [], "log-cheated", ["!"]],
   ["a revocation", [], "revoked", ["!"]],
   ["an outage", [], "unreachable", []],
@@ -48,6 +52,13 @@ test.each([
   const sync = async () => (code ? Promise.reject(new VaultFailure(code, "")) : { alerts });
   await checkUp({ sync, history: async () => ({ problem: null }) });
   expect(action.setBadgeText.mock.calls.map(([{ text }]) => text)).toEqual(badges);
+});
+
+test("a log that the vault logs in at gets no passkey from it, even before it is one of the vault's", async () => {
+  stubChrome().identity = { launchWebAuthFlow: async () => "landing" };
+  await changeSettings({ logOrigins: ["https://old.example"] });
+  await extensionPorts().browser.visit("https://new.example/log/hardware-key", "https://new.example/log");
+  expect((await readSettings()).logOrigins).toEqual(["https://old.example", "https://new.example"]);
 });
 
 describe("filling", () => {

@@ -13,7 +13,7 @@ export function stubChrome() {
   const stored = new Map();
   const listeners = new Set();
   let windows = 0;
-  let queue = Promise.resolve();
+  const queues = new Map();
   const chrome = {
     stored,
     storage: {
@@ -26,6 +26,7 @@ export function stubChrome() {
       },
     },
     runtime: {
+      sendMessage: vi.fn(async () => {}),
       onMessage: {
         addListener: (listener) => listeners.add(listener),
         removeListener: (listener) => listeners.delete(listener),
@@ -40,9 +41,12 @@ export function stubChrome() {
     tabs: { sendMessage: vi.fn(async () => {}) },
     scripting: { executeScript: vi.fn(async () => [{ result: true }]) },
   };
-  const request = (_, work) => {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
+  const request = (name, work) => {
+    const result = Promise.resolve(queues.get(name)).then(work);
+    queues.set(
+      name,
+      result.catch(() => {}),
+    );
     return result;
   };
   vi.stubGlobal("chrome", chrome);

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { EXPORT_FORMATS, type ExportFormat, writeExport } from "../../transfer/export";
-import { type ImportPlan, MAX_FILE_BYTES, readExport } from "../../transfer/import";
+import { type ImportPlan, MAX_FILE_BYTES, readExport, type Skipped } from "../../transfer/import";
+import { prepareInBackground } from "../codes/preparing";
 import type { Account } from "./account";
 import { download } from "./download";
 import { message, text } from "./messages";
@@ -10,7 +11,7 @@ import { useTask } from "./use-task";
 const PAGE_SIZE = 100;
 const LINES_NAMED = 200;
 
-type Report = Omit<ImportPlan, "items">;
+type Report = Omit<ImportPlan, "items" | "codes">;
 
 export function Transfer(account: Account) {
   return (
@@ -36,16 +37,26 @@ function Import({ vault, change }: Account) {
       // One byte too many is enough for the file to be refused.
       const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
       input.value = "";
-      setPlan(readExport(bytes, await vault.entries()));
+      setPlan(readExport(bytes, await vault.entries(), await vault.threshold()));
     });
   }
 
-  async function store({ items, ...report }: ImportPlan) {
+  async function store({ items, codes, ...report }: ImportPlan) {
     // After a failure some are stored. Reading the file again skips those, where a second click would double them.
-    setPlan({ ...report, items: [] });
+    setPlan({ ...report, items: [], codes: [] });
     setStored(0);
-    await change(vault.addPasswords(items, setStored)).finally(() => setStored(undefined));
-    return text("import.done", { count: items.length });
+    async function storeAll() {
+      if (items.length > 0) await vault.addPasswords(items, setStored);
+      if (codes.length > 0) await vault.addCodes(codes).then(() => prepareInBackground());
+    }
+    await change(storeAll()).finally(() => {
+      setStored(undefined);
+      for (const { key } of codes) key.fill(0);
+    });
+    return text(codes.length > 0 ? "import.doneWithCodes" : "import.done", {
+      count: items.length,
+      codes: codes.length,
+    });
   }
 
   return (
@@ -60,7 +71,7 @@ function Import({ vault, change }: Account) {
         disabled={task.busy}
         onChange={(event) => read(event.currentTarget)}
       />
-      {plan && plan.items.length > 0 && (
+      {plan && plan.items.length + plan.codes.length > 0 && (
         <div class="notice head">
           <p>
             {message("import.ready", {
@@ -68,7 +79,9 @@ function Import({ vault, change }: Account) {
               format: plan.format,
               count: plan.items.length,
               skipped: plan.skipped.length,
-            })}
+            })}{" "}
+            {plan.codes.length + plan.skippedCodes.length > 0 &&
+              message("import.readyCodes", { count: plan.codes.length, skipped: plan.skippedCodes.length })}
           </p>
           <Button label="import.action" look="primary" onClick={() => task.run(() => store(plan))} />
         </div>
@@ -79,21 +92,27 @@ function Import({ vault, change }: Account) {
   );
 }
 
-function ImportReport({ skipped, warnings }: Report) {
-  const { shown, pager } = usePages(skipped, PAGE_SIZE);
+function SkippedRows({ name, rows }: { name: "skipped" | "skippedCodes"; rows: readonly Skipped[] }) {
+  const { shown, pager } = usePages(rows, PAGE_SIZE);
+  if (rows.length === 0) return null;
+  return (
+    <div class="stack" data-report={name}>
+      <h3>{message(`import.${name}`, { count: rows.length })}</h3>
+      <ul class="report">
+        {shown.map((row, index) => (
+          <li key={index}>{message(row.name ? "import.skippedNamed" : "import.skippedLine", { ...row })}</li>
+        ))}
+      </ul>
+      {pager}
+    </div>
+  );
+}
+
+function ImportReport({ skipped, skippedCodes, warnings }: Report) {
   return (
     <>
-      {skipped.length > 0 && (
-        <div class="stack" data-report="skipped">
-          <h3>{message("import.skipped", { count: skipped.length })}</h3>
-          <ul class="report">
-            {shown.map(({ line, name, reason }) => (
-              <li key={line}>{message(name ? "import.skippedNamed" : "import.skippedLine", { line, name, reason })}</li>
-            ))}
-          </ul>
-          {pager}
-        </div>
-      )}
+      <SkippedRows name="skipped" rows={skipped} />
+      <SkippedRows name="skippedCodes" rows={skippedCodes} />
       {warnings.length > 0 && (
         <div class="stack" data-report="warnings">
           <h3>{message("import.warnings", { count: warnings.length })}</h3>
