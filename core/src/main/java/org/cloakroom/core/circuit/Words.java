@@ -6,46 +6,42 @@ import static org.cloakroom.core.circuit.Circuit.TRUE;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
-/** Gadgets on 32-bit words. A word is 32 wires, from its lowest bit. None takes over one AND gate a bit. */
+/** Gadgets on words. A word is wires from its lowest bit. None takes over one AND gate a bit. */
 public final class Words {
-    public static final int BITS = 32;
-
     private Words() {}
 
-    public static int[] constant(int value) {
-        return word(bit -> ((value >>> bit) & 1) == 1 ? TRUE : FALSE);
+    public static int[] constant(long value, int bits) {
+        return word(bits, bit -> ((value >>> bit) & 1) == 1 ? TRUE : FALSE);
     }
 
-    /** Reads a byte string as big-endian words. */
-    public static int[][] split(int[] bytes) {
-        int[][] words = new int[bytes.length / BITS][];
-        Arrays.setAll(words, index -> word(bit -> bytes[BITS * index + swapBytes(bit)]));
+    /** Reads a byte string as big-endian words of 32 or 64 bits. */
+    public static int[][] split(int[] bytes, int bits) {
+        int[][] words = new int[bytes.length / bits][];
+        Arrays.setAll(words, index -> swapBytes(Arrays.copyOfRange(bytes, bits * index, bits * (index + 1))));
         return words;
     }
 
     /** The inverse of {@link #split}. */
-    public static int[] join(int[][] words) {
-        int[] bytes = new int[BITS * words.length];
-        Arrays.setAll(bytes, bit -> words[bit / BITS][swapBytes(bit % BITS)]);
-        return bytes;
+    public static int[] join(int[]... words) {
+        return CircuitBuilder.concat(Arrays.stream(words).map(Words::swapBytes).toArray(int[][]::new));
     }
 
     public static int[] rotateRight(int[] x, int distance) {
-        return word(bit -> x[(bit + distance) % BITS]);
+        return word(x.length, bit -> x[(bit + distance) % x.length]);
     }
 
     public static int[] shiftRight(int[] x, int distance) {
-        return word(bit -> bit + distance < BITS ? x[bit + distance] : FALSE);
+        return word(x.length, bit -> bit + distance < x.length ? x[bit + distance] : FALSE);
     }
 
-    /** Modulo 2^32. */
+    /** Drops the last carry. */
     public static int[] add(CircuitBuilder circuit, int[] x, int[] y) {
-        int[] sum = new int[BITS];
+        int[] sum = new int[x.length];
         int carry = FALSE;
-        for (int bit = 0; bit < BITS; bit++) {
+        for (int bit = 0; bit < x.length; bit++) {
             int partial = circuit.xor(x[bit], carry);
             sum[bit] = circuit.xor(partial, y[bit]);
-            if (bit < BITS - 1) {
+            if (bit < x.length - 1) {
                 carry = circuit.xor(carry, circuit.and(partial, circuit.xor(y[bit], carry)));
             }
         }
@@ -54,19 +50,26 @@ public final class Words {
 
     /** The bits of {@code y} where {@code x} is 1, and of {@code z} elsewhere. */
     public static int[] choose(CircuitBuilder circuit, int[] x, int[] y, int[] z) {
-        return word(bit -> circuit.xor(z[bit], circuit.and(x[bit], circuit.xor(y[bit], z[bit]))));
+        return word(z.length, bit -> circuit.xor(z[bit], circuit.and(x[bit], circuit.xor(y[bit], z[bit]))));
+    }
+
+    /** {@code y} if the one wire is 1, and otherwise {@code z}. */
+    public static int[] select(CircuitBuilder circuit, int wire, int[] y, int[] z) {
+        return choose(circuit, word(z.length, bit -> wire), y, z);
     }
 
     public static int[] majority(CircuitBuilder circuit, int[] x, int[] y, int[] z) {
-        return word(bit -> circuit.xor(z[bit], circuit.and(circuit.xor(x[bit], z[bit]), circuit.xor(y[bit], z[bit]))));
+        return word(
+                z.length,
+                bit -> circuit.xor(z[bit], circuit.and(circuit.xor(x[bit], z[bit]), circuit.xor(y[bit], z[bit]))));
     }
 
-    private static int swapBytes(int bit) {
-        return bit ^ 24;
+    private static int[] swapBytes(int[] x) {
+        return word(x.length, bit -> x[bit ^ (x.length - 8)]);
     }
 
-    private static int[] word(IntUnaryOperator wireOfBit) {
-        int[] word = new int[BITS];
+    private static int[] word(int bits, IntUnaryOperator wireOfBit) {
+        int[] word = new int[bits];
         Arrays.setAll(word, wireOfBit);
         return word;
     }

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.cloakroom.core.circuit.Circuit;
 import org.cloakroom.core.circuit.CircuitBuilder;
-import org.cloakroom.core.circuit.Sha256;
+import org.cloakroom.core.circuit.Sha2;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.zkb.Claim;
@@ -44,9 +44,9 @@ public final class LoginStatement {
         int[] message = circuit.inputs(key.length, 8 * MESSAGE_LENGTH);
         int[] nonce = circuit.inputs(key.length + message.length, 8 * NONCE_LENGTH);
 
-        int[] digest = Sha256.hash(circuit, message);
-        int[] commitment = Sha256.hash(circuit, concat(constant(COMMITMENT_TAG), key));
-        int[] pad = Sha256.hash(circuit, concat(constant(RECORD_TAG), key, nonce));
+        int[] digest = Sha2.SHA256.hash(circuit, message);
+        int[] commitment = Sha2.SHA256.hash(circuit, concat(constant(COMMITMENT_TAG), key));
+        int[] pad = Sha2.SHA256.hash(circuit, concat(constant(RECORD_TAG), key, nonce));
         int[] rpIdHash = Arrays.copyOf(message, 8 * HASH_LENGTH);
         return circuit.build(concat(digest, commitment, nonce, circuit.xor(rpIdHash, pad)));
     }

@@ -76,7 +76,7 @@ public final class IdList {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(size - 1));
     }
 
-    List<G1> points() {
+    public List<G1> points() {
         List<G1> known = points;
         if (known == null) {
             known = ids.stream().map(IdList::pointOf).toList();

@@ -72,7 +72,7 @@ public final class PasswordLogin {
             return c1;
         }
 
-        G1 blindedId() {
+        public G1 blindedId() {
             return c2;
         }
     }

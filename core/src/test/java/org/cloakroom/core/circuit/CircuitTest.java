@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.cloakroom.core.circuit.Circuit.FALSE;
 import static org.cloakroom.core.circuit.Circuit.TRUE;
+import static org.cloakroom.core.testing.TestCircuits.evaluate;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.cloakroom.core.encoding.Bytes;
@@ -18,19 +21,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CircuitTest {
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 55, 56, 64, 69, 120})
-    void hashesAsThePlatformDoes(int length) {
-        CircuitBuilder builder = new CircuitBuilder(8 * length);
-        Circuit circuit = builder.build(Sha256.hash(builder, builder.inputs(0, 8 * length)));
+    @ValueSource(ints = {0, 1, 55, 56, 64, 69, 111, 112, 128})
+    void hashesAsThePlatformDoes(int length) throws NoSuchAlgorithmException {
         Bytes message = new SeededRandomness("message").bytes(length);
+        for (var hash : Map.of("SHA-1", Sha1.SHA1, "SHA-256", Sha2.SHA256, "SHA-512", Sha2.SHA512)
+                .entrySet()) {
+            CircuitBuilder builder = new CircuitBuilder(8 * length);
+            Circuit circuit = builder.build(hash.getValue().hash(builder, builder.inputs(0, 8 * length)));
 
-        assertThat(evaluate(circuit, message)).isEqualTo(message.sha256());
+            assertThat(evaluate(circuit, message).toArray())
+                    .isEqualTo(MessageDigest.getInstance(hash.getKey()).digest(message.toArray()));
+        }
     }
 
     @Test
     void hashesAConstantWithNoGates() {
         CircuitBuilder builder = new CircuitBuilder(0);
-        Circuit circuit = builder.build(Sha256.hash(builder, CircuitBuilder.constant(Bytes.utf8("abc"))));
+        Circuit circuit = builder.build(Sha2.SHA256.hash(builder, CircuitBuilder.constant(Bytes.utf8("abc"))));
 
         assertThat(circuit.gateCount()).isZero();
         assertThat(evaluate(circuit, Bytes.EMPTY)).isEqualTo(Bytes.utf8("abc").sha256());
@@ -39,7 +46,8 @@ class CircuitTest {
     @Test
     void compressesWithOneAndGateABitAndFewRegisters() {
         CircuitBuilder builder = new CircuitBuilder(768);
-        Circuit circuit = builder.build(Sha256.compress(builder, builder.inputs(0, 256), builder.inputs(256, 512)));
+        Circuit circuit =
+                builder.build(Sha2.SHA256.compress(builder, builder.inputs(0, 256), builder.inputs(256, 512)));
 
         assertThat(circuit.andCount()).isBetween(22_000, 600 * 31 + 128 * 32);
         assertThat(circuit.registerCount()).isLessThan(4096);
@@ -48,11 +56,11 @@ class CircuitTest {
     @Property(tries = 200, seed = "256")
     void addsVariablesAndConstants(@ForAll int x, @ForAll int y) {
         CircuitBuilder builder = new CircuitBuilder(64);
-        int[][] words = Words.split(builder.inputs(0, 64));
+        int[][] words = Words.split(builder.inputs(0, 64), 32);
         Circuit circuit = builder.build(Words.join(new int[][] {
             Words.add(builder, words[0], words[1]),
-            Words.add(builder, Words.constant(x), words[1]),
-            Words.add(builder, words[0], Words.constant(y))
+            Words.add(builder, Words.constant(x, 32), words[1]),
+            Words.add(builder, words[0], Words.constant(y, 32))
         }));
 
         assertThat(evaluate(circuit, words(x, y))).isEqualTo(words(x + y, x + y, x + y));
@@ -80,21 +88,5 @@ class CircuitTest {
         Encoder out = new Encoder();
         Arrays.stream(values).mapToObj(Bytes::u32).forEach(out::fixed);
         return out.finish();
-    }
-
-    private static Bytes evaluate(Circuit circuit, Bytes input) {
-        boolean[] registers = new boolean[circuit.registerCount()];
-        registers[TRUE] = true;
-        BitSet.valueOf(input.toArray()).stream().forEach(bit -> registers[Circuit.FIRST_INPUT + bit] = true);
-        for (int gate = 0; gate < circuit.gateCount(); gate++) {
-            boolean x = registers[circuit.left(gate)];
-            boolean y = registers[circuit.right(gate)];
-            registers[circuit.target(gate)] = circuit.isAnd(gate) ? x && y : x != y;
-        }
-        BitSet output = new BitSet();
-        for (int bit = 0; bit < circuit.outputCount(); bit++) {
-            output.set(bit, registers[circuit.output(bit)]);
-        }
-        return Bytes.of(Arrays.copyOf(output.toByteArray(), circuit.outputCount() / 8));
     }
 }

@@ -183,7 +183,7 @@ class ZkbProofTest {
 
     private static Circuit circuit() {
         CircuitBuilder builder = new CircuitBuilder(32);
-        int[] x = Words.split(builder.inputs(0, 32))[0];
+        int[] x = Words.split(builder.inputs(0, 32), 32)[0];
         int[] doubledPlusOne = Words.add(builder, x, x);
         doubledPlusOne[0] = Circuit.TRUE;
         return builder.build(Words.join(new int[][] {Words.add(builder, doubledPlusOne, x)}));
