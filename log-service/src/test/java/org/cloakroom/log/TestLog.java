@@ -60,8 +60,9 @@ final class TestLog {
     static final String ORIGIN = "https://log.example";
     static final String BANK = "bank.example";
     static final Duration OBJECTION_PERIOD = Duration.ofDays(3);
-    static final Rules.Quotas ROOMY = new Rules.Quotas(16, 24, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2, 300);
-    static final Rules.Quotas TIGHT = new Rules.Quotas(2, 2, 6000, 4000, 4, 300, 6, 2, 1, 2);
+    static final Rules.Quotas ROOMY =
+            new Rules.Quotas(16, 24, 64 << 20, 16 << 20, 5000, 20_000, 600, 60, 2, 300, 60, 1 << 28);
+    static final Rules.Quotas TIGHT = new Rules.Quotas(2, 2, 6000, 4000, 4, 300, 6, 2, 1, 2, 2, 1 << 26);
 
     private static final ECKey ISSUER_KEY = newIssuerKey();
     private static final AtomicInteger USERS = new AtomicInteger();
@@ -80,6 +81,8 @@ final class TestLog {
 
     private volatile Runnable beforeCommit;
     private volatile Runnable duringRead;
+    private volatile String awaitedRead = "";
+    private volatile Runnable afterLostCommit;
 
     TestLog() {
         this(ROOMY);
@@ -170,7 +173,17 @@ final class TestLog {
         beforeCommit = rival;
     }
 
+    /** The next write of an account succeeds but looks lost, as it can in a cluster. */
+    void afterCommitThatLooksLost(Runnable rival) {
+        afterLostCommit = rival;
+    }
+
     void duringNextJournalRead(Runnable rival) {
+        duringNextRead("/journal/", rival);
+    }
+
+    void duringNextRead(String partOfKey, Runnable rival) {
+        awaitedRead = partOfKey;
         duringRead = rival;
     }
 
@@ -237,13 +250,20 @@ final class TestLog {
                 beforeCommit = null;
                 rival.run();
             }
-            return memory.compareAndSet(key, expectedVersion, value);
+            boolean won = memory.compareAndSet(key, expectedVersion, value);
+            Runnable after = afterLostCommit;
+            if (after != null && key.startsWith("account/")) {
+                afterLostCommit = null;
+                after.run();
+                return false;
+            }
+            return won;
         }
 
         @Override
         public Optional<Entry> get(String key) {
             Runnable rival = duringRead;
-            if (rival != null && key.contains("/journal/")) {
+            if (rival != null && key.contains(awaitedRead)) {
                 duringRead = null;
                 rival.run();
             }

@@ -2,6 +2,7 @@ package org.cloakroom.core.log;
 
 import java.util.List;
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Encoder;
 
 /** What ties a proof, a recovery key's signature or a hardware key's answer to the one step that it is for. */
 public final class Bindings {
@@ -15,6 +16,15 @@ public final class Bindings {
 
     public static Bytes passkeyContext(Bytes account, Bytes device, int epoch, Bytes batch, int index) {
         return Bytes.frame(List.of(account, device, Bytes.u32(epoch), batch, Bytes.u32(index)));
+    }
+
+    public static Bytes preparationContext(Bytes account, Bytes device, Bytes preparation, int suite) {
+        return Bytes.frame(
+                List.of(account, device, preparation, new Encoder().u8(suite).finish()));
+    }
+
+    public static Bytes codeContext(Bytes account, Bytes device, int epoch, Bytes preparation) {
+        return Bytes.frame(List.of(account, device, Bytes.u32(epoch), preparation));
     }
 
     public static Bytes hardwareKeyChallenge(String idToken) {

@@ -6,22 +6,25 @@ import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.CodeShares;
 import org.cloakroom.core.passkeys.PasskeyShare;
 
 /** All that a log holds of a vault's secrets, or one summand of that. */
-public record Shares(Scalar password, PasskeyShare passkey) {
+public record Shares(Scalar password, PasskeyShare passkey, CodeShares codes) {
     static Shares read(Decoder in) {
-        Shares shares = new Shares(Scalar.read(in), PasskeyShare.read(in));
-        MalformedException.unless(in.count() == 0, "this log keeps no one-time codes");
-        return shares;
+        return new Shares(Scalar.read(in), PasskeyShare.read(in), CodeShares.read(in));
     }
 
     Bytes encode() {
-        return passkey.writeTo(new Encoder().fixed(password.encode())).u32(0).finish();
+        return codes.writeTo(passkey.writeTo(new Encoder().fixed(password.encode())))
+                .finish();
     }
 
     public Shares plus(Shares other) {
-        return new Shares(password.plus(other.password), passkey.plus(other.passkey));
+        CodeShares all = codes.plus(other.codes)
+                .filter(both -> both.size() <= CodeShares.MAX)
+                .orElseThrow(() -> new MalformedException("the parcels hold too many codes, or two shares of one"));
+        return new Shares(password.plus(other.password), passkey.plus(other.passkey), all);
     }
 
     public boolean fit(G1 passwordKey, Bytes passkeyKey) {

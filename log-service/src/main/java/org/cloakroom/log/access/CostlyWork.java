@@ -36,8 +36,13 @@ public final class CostlyWork {
 
     /** @param afterWaiting repeats the cheap checks, if the work had to wait its turn */
     public <T> T run(Signer signer, int weight, Runnable afterWaiting, Supplier<T> work) {
-        throttle.count(signer.account().toBase64Url() + signer.device().toBase64Url(), weight);
+        throttle.count(signer, weight);
         return inTurn(signer.account(), afterWaiting, work);
+    }
+
+    /** For a write that leaves no record, so that no quota of records bounds it. */
+    public void count(Signer signer, int weight) {
+        throttle.count(signer, weight);
     }
 
     /** For a caller whom only the work itself identifies. Nothing is counted, or a stranger could use up a neighbour's share. */

@@ -1,6 +1,7 @@
 package org.cloakroom.log.access;
 
 import java.time.Instant;
+import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
@@ -46,9 +47,13 @@ public final class Gate {
         return verified(request, authorization, device.signingKey());
     }
 
+    /** Who says that a request is theirs, before its body has come and the signature can be checked. */
+    public static Claim unverified(Optional<String> header) {
+        return parse(header).claim();
+    }
+
     private Authorization timely(Request request) {
-        Authorization authorization = parse(request.authorization()
-                .orElseThrow(() -> Code.BAD_SIGNATURE.because("The request has no Authorization header.")));
+        Authorization authorization = parse(request.authorization());
         long now = accounts.now();
         if (Math.abs(authorization.claim().time() - now) > Spent.FRESH_SECONDS) {
             throw Code.CLOCK.because("The device's clock is more than five minutes from the log's, which says "
@@ -57,9 +62,10 @@ public final class Gate {
         return authorization;
     }
 
-    private static Authorization parse(String header) {
+    private static Authorization parse(Optional<String> header) {
         try {
-            return Authorization.parse(header);
+            return Authorization.parse(
+                    header.orElseThrow(() -> Code.BAD_SIGNATURE.because("The request has no Authorization header.")));
         } catch (MalformedException malformed) {
             throw Code.BAD_SIGNATURE.because("The Authorization header is malformed: " + malformed.getMessage() + ".");
         }

@@ -24,12 +24,20 @@ public final class Throttle {
         this.clock = clock;
     }
 
+    public void count(Signer device) {
+        count(device, 1);
+    }
+
+    void count(Signer device, int weight) {
+        count(device.account().toBase64Url() + device.device().toBase64Url(), weight);
+    }
+
     void count(String client) {
         count(client, 1);
     }
 
     /** One request may count as many, but never as more than a whole minute's. */
-    void count(String client, int weight) {
+    private void count(String client, int weight) {
         Window window = windows.get(client);
         long wait;
         synchronized (window) {

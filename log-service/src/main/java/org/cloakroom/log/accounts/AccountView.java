@@ -24,7 +24,8 @@ public record AccountView(
         Optional<Handover> handover,
         List<DeviceView> devices,
         List<HardwareKeyView> hardwareKeys,
-        List<BatchView> batches) {
+        List<BatchView> batches,
+        List<Bytes> preparations) {
     public record DeviceView(Bytes id, Device.State state, long addedAt) {}
 
     public record HardwareKeyView(Bytes id, long addedAt) {}
@@ -59,7 +60,8 @@ public record AccountView(
                         .toList(),
                 account.batches().all().stream()
                         .flatMap(batch -> batch.device().map(device -> viewOf(batch, device)).stream())
-                        .toList());
+                        .toList(),
+                account.devices().get(asker).preparations().ids());
     }
 
     private static BatchView viewOf(Batch batch, Bytes device) {

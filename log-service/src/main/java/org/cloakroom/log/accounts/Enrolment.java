@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.log.CodeShares;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passkeys.PasskeyShare;
 import org.cloakroom.core.passwords.PasswordShare;
@@ -18,6 +19,7 @@ import org.cloakroom.log.access.FreshLogins;
 import org.cloakroom.log.access.Login;
 import org.cloakroom.log.access.NewDevice;
 import org.cloakroom.log.access.Signer;
+import org.cloakroom.log.codes.ShareShelf;
 import org.cloakroom.log.passkeys.BatchShelf;
 import org.cloakroom.log.passkeys.NewBatch;
 import org.cloakroom.log.refusal.Code;
@@ -71,20 +73,28 @@ public final class Enrolment {
 
     public record FoundRecovery(int epoch, Bytes envelope) {}
 
-    private record FirstEpoch(Bytes passwordKey, Bytes passkeyKey, Epoch epoch) {}
+    private record FirstEpoch(Bytes passwordKey, Bytes passkeyKey, Epoch epoch, CodeShares codes) {}
 
     private final Accounts accounts;
     private final LogKey logKey;
     private final FreshLogins logins;
     private final BatchShelf shelf;
+    private final ShareShelf codeShelf;
     private final Rules rules;
     private final Randomness randomness;
 
-    public Enrolment(Storage storage, FreshLogins logins, BatchShelf shelf, Rules rules, Randomness randomness) {
+    public Enrolment(
+            Storage storage,
+            FreshLogins logins,
+            BatchShelf shelf,
+            ShareShelf codeShelf,
+            Rules rules,
+            Randomness randomness) {
         this.accounts = storage.accounts();
         this.logKey = storage.logKey();
         this.logins = logins;
         this.shelf = shelf;
+        this.codeShelf = codeShelf;
         this.rules = rules;
         this.randomness = randomness;
     }
@@ -133,23 +143,41 @@ public final class Enrolment {
             return account;
         };
         Account rehearsed = open.apply(accounts.document(signer.account()));
-        return shelf.keep(rehearsed.folder(), batches, () -> accounts.replace(signer.account(), open));
+        return shelf.keep(rehearsed.folder(), batches, () -> commit(signer.account(), open, first.codes));
+    }
+
+    private Account commit(Bytes id, Function<Optional<Document>, Account> open, CodeShares codes) {
+        return codeShelf.changing(
+                id,
+                draft -> accounts.replace(id, open.andThen(account -> {
+                    if (codes.size() > 0) {
+                        draft.replace(account, () -> codes);
+                    }
+                    return account;
+                })));
     }
 
     private FirstEpoch drawn(Enrol request) {
         PasswordShare password = PasswordShare.generate(randomness);
         PasskeyShare.Generated passkey = PasskeyShare.generate(randomness);
-        return first(request, password, passkey.share(), passkey.publicKey());
+        return first(request, password, passkey.share(), passkey.publicKey(), CodeShares.NONE);
     }
 
     private static FirstEpoch dealt(Enrol request, Shares shares, Bytes passkeyKey) {
-        return first(request, PasswordShare.decode(shares.password().encode()), shares.passkey(), passkeyKey);
+        return first(
+                request,
+                PasswordShare.decode(shares.password().encode()),
+                shares.passkey(),
+                passkeyKey,
+                shares.codes());
     }
 
-    private static FirstEpoch first(Enrol request, PasswordShare password, PasskeyShare passkey, Bytes passkeyKey) {
+    private static FirstEpoch first(
+            Enrol request, PasswordShare password, PasskeyShare passkey, Bytes passkeyKey, CodeShares codes) {
         return new FirstEpoch(
                 password.publicKey().encode(),
                 passkeyKey,
-                EpochKeys.epoch(0, password, passkey, request.archive(), request.recovery()));
+                EpochKeys.epoch(0, password, passkey, request.archive(), request.recovery()),
+                codes);
     }
 }

@@ -32,6 +32,9 @@ import org.cloakroom.log.accounts.Objections;
 import org.cloakroom.log.accounts.Safeguards;
 import org.cloakroom.log.auditing.Auditors;
 import org.cloakroom.log.auditing.Visits;
+import org.cloakroom.log.codes.Codes;
+import org.cloakroom.log.codes.Preparing;
+import org.cloakroom.log.codes.ShareShelf;
 import org.cloakroom.log.devices.Joining;
 import org.cloakroom.log.devices.Revocation;
 import org.cloakroom.log.journal.Sync;
@@ -81,6 +84,8 @@ public final class Api {
     private final Sync sync;
     private final Passwords passwords;
     private final Passkeys passkeys;
+    private final Codes codes;
+    private final Preparing preparing;
     private final Handovers handovers;
     private final Audit audit;
     private final Realms realms;
@@ -105,12 +110,13 @@ public final class Api {
                 new CostlyWork(quotas.concurrentProofs(), new Throttle(quotas.workPerMinute(), storage.clock()));
         Steps steps = new Steps(accounts, logins, rules);
         BatchShelf shelf = new BatchShelf(store, accounts);
+        ShareShelf codeShelf = new ShareShelf(storage, randomness);
         gate = new Gate(accounts, logKey);
-        enrolment = new Enrolment(storage, logins, shelf, rules, randomness);
+        enrolment = new Enrolment(storage, logins, shelf, codeShelf, rules, randomness);
         safeguards = new Safeguards(steps, webAuthn);
         objections = new Objections(accounts, logins, steps, rules, randomness);
         joining = new Joining(accounts, logins, steps, logKey, rules);
-        revocation = new Revocation(accounts, steps);
+        revocation = new Revocation(accounts, steps, codeShelf);
         sync = new Sync(steps, store, rules);
         consents = new Consents(steps, tokens, realms);
         labels = new Labels(storage, costly);
@@ -118,10 +124,16 @@ public final class Api {
         passwords =
                 new Passwords(storage, steps, costly, new AuditedLogins(storage, consents, labels), rules, randomness);
         passkeys = new Passkeys(storage, steps, costly, shelf, rules, randomness);
-        handovers = new Handovers(storage, steps, costly, rules, randomness);
+        codes = new Codes(storage, steps, costly, codeShelf, randomness);
+        preparing = new Preparing(storage, costly, quotas, randomness);
+        handovers = new Handovers(storage, steps, costly, codeShelf, rules, randomness);
         audit = new Audit(store, logKey);
         visits = new Visits(storage, realms, costly, rules);
         auditors = new Auditors(storage, realms, vaults, rules);
+    }
+
+    public Preparing preparing() {
+        return preparing;
     }
 
     /** Blocks. Returns the body of the answer, or throws a {@link Refusal} or a {@link MalformedException}. */
@@ -183,6 +195,12 @@ public final class Api {
             case PASSKEY_LOGIN -> passkeys.logIn(gate.active(request), body);
             case PASSKEY_OPENING -> passkeys.open(gate.active(request), Json.read(body, Passkeys.Slot.class));
             case JOINT_LOGIN -> passkeys.logInJointly(gate.active(request), body);
+            case CODE_SHARES -> {
+                codes.keep(gate.active(request), body);
+                yield null;
+            }
+            case PREPARE -> preparing.step(gate.active(request), body);
+            case CODE_LOGIN -> codes.logIn(gate.active(request), body);
             case HANDOVER -> change(request, Handovers.Announcement.class, handovers::announce);
             case PARCEL -> handovers.send(gate.active(request), Json.read(body, Handovers.ParcelOrder.class));
             case LIST -> {

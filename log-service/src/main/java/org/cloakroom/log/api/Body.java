@@ -8,6 +8,7 @@ import org.cloakroom.core.passkeys.PasskeyLogin;
 public record Body(Class<?> type, int maxBytes) {
     static final Body NONE = new Body(Void.class, 0);
     static final Body PASSKEY_LOGIN = of(Bytes.class, PasskeyLogin.MAX_LENGTH / 1024 + 2);
+    static final Body PREPARATION = of(Bytes.class, 22 * 1024);
     static final Body VISIT = new Body(Bytes.class, AuditDesk.MAX_MESSAGE_BYTES);
 
     static Body of(Class<?> type, int kibibytes) {

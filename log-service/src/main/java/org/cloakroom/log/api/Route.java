@@ -79,6 +79,9 @@ public enum Route {
             Passkeys.SlotOpening.class,
             "Open a joint presignature"),
     JOINT_LOGIN("POST /passkeys/joint-login", Access.SIGNED, Body.PASSKEY_LOGIN, Bytes.class, "Sign with other logs"),
+    CODE_SHARES("POST /codes/shares", Access.SIGNED, Body.small(Bytes.class), Void.class, "Keep codes' shares"),
+    PREPARE("POST /codes/preparations", Access.SIGNED, Body.PREPARATION, Bytes.class, "Take a step of a preparation"),
+    CODE_LOGIN("POST /codes/login", Access.SIGNED, Body.of(Bytes.class, 8), Bytes.class, "Get a one-time code"),
     REFILL("POST /batches", Access.SIGNED, Body.of(NewBatch.class, 320), AccountView.class, "Add presignatures"),
     OBJECT(
             "POST /objections",

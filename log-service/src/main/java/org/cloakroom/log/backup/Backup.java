@@ -127,6 +127,14 @@ public final class Backup {
 
     /** The document says which pages there are, and they never change but for retention. False if it is deleted meanwhile. */
     private boolean add(Account account, BiConsumer<String, Bytes> entries) {
+        Optional<String> codes = account.codeShares();
+        if (codes.isPresent()) {
+            Optional<Store.Entry> stored = store.get(codes.get());
+            if (stored.isEmpty()) {
+                return addAgain(account, entries);
+            }
+            entries.accept(codes.get(), stored.get().value());
+        }
         for (Sequence sequence : account.sequences()) {
             for (long page = 0; page < sequence.pages(); page++) {
                 String key = sequence.pageKey(account.folder(), page);
@@ -142,6 +150,15 @@ public final class Backup {
         account.batches().drop(batch -> true);
         entries.accept(Accounts.key(account.id()), account.encode());
         return true;
+    }
+
+    /** The codes' shares have been replaced, and the new ones fit only the new document. */
+    private boolean addAgain(Account outdated, BiConsumer<String, Bytes> entries) {
+        Optional<Account> latest = accounts.find(outdated.id());
+        if (latest.flatMap(Account::codeShares).equals(outdated.codeShares())) {
+            throw new BackupFailure("The store has lost an account's one-time codes, so no backup was written.");
+        }
+        return latest.filter(account -> add(account, entries)).isPresent();
     }
 
     private void requireDeleted(Account account) {

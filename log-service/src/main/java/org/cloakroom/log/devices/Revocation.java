@@ -9,6 +9,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.CodeShares;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passkeys.PasskeyShare;
 import org.cloakroom.core.passwords.PasswordShare;
@@ -16,6 +17,7 @@ import org.cloakroom.log.access.Caller;
 import org.cloakroom.log.access.Login;
 import org.cloakroom.log.access.Steps;
 import org.cloakroom.log.accounts.EpochKeys;
+import org.cloakroom.log.codes.ShareShelf;
 import org.cloakroom.log.refusal.Refusal;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
@@ -38,7 +40,11 @@ public final class Revocation {
             List<Kept> keep,
             EpochKeys.Recovery recovery,
             long position,
-            Bytes sealed) {}
+            Bytes sealed) {
+        public NewEpoch {
+            codeShift.ifPresent(CodeShares::checkShift);
+        }
+    }
 
     public record Kept(Bytes device, Bytes envelope) {
         public Kept {
@@ -48,13 +54,19 @@ public final class Revocation {
 
     private final Accounts accounts;
     private final Steps steps;
+    private final ShareShelf codes;
 
-    public Revocation(Accounts accounts, Steps steps) {
+    public Revocation(Accounts accounts, Steps steps, ShareShelf codes) {
         this.accounts = accounts;
         this.steps = steps;
+        this.codes = codes;
     }
 
     public Account revoke(Caller caller, NewEpoch request) {
+        return codes.changing(caller.signer().account(), draft -> revoke(caller, request, draft));
+    }
+
+    private Account revoke(Caller caller, NewEpoch request, ShareShelf.Draft draft) {
         Set<Bytes> inTheWay = new HashSet<>();
         try {
             return steps.fresh(caller.signer(), request.login(), Kind.NEW_EPOCH, (account, device, now) -> {
@@ -63,12 +75,22 @@ public final class Revocation {
                         if (request.position() != account.journal().changes().length()) {
                             leaving.forEach(other -> inTheWay.add(other.id()));
                         }
-                        return begin(account, leaving, request);
+                        Bytes revoked = begin(account, leaving, request);
+                        shiftCodes(account, request.codeShift(), draft);
+                        return revoked;
                     })
                     .commit();
         } catch (Refusal refusal) {
             holdJournal(caller.signer().account(), inTheWay);
             throw refusal;
+        }
+    }
+
+    private static void shiftCodes(Account account, Optional<Bytes> shift, ShareShelf.Draft draft) {
+        if (account.codeShares().isPresent()) {
+            Bytes seed =
+                    shift.orElseThrow(() -> new MalformedException("an account with one-time codes needs a codeShift"));
+            draft.replace(account, () -> draft.held(account).shifted(seed));
         }
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
@@ -31,9 +32,18 @@ final class Bodies {
 
     /** The body counts against the budget until {@code use} is done with it. */
     <T> Future<T> read(HttpServerRequest request, String address, int maxBytes, Function<Bytes, Future<T>> use) {
+        return read(request, address, maxBytes, () -> tooLarge(maxBytes), use);
+    }
+
+    <T> Future<T> read(
+            HttpServerRequest request,
+            String address,
+            int maxBytes,
+            Supplier<Refusal> beyond,
+            Function<Bytes, Future<T>> use) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (declared != null && Long.parseLong(declared) > maxBytes) {
-            return Future.failedFuture(tooLarge(maxBytes));
+            return Future.failedFuture(beyond.get());
         }
         Promise<Bytes> whole = Promise.promise();
         Context context = vertx.getOrCreateContext();
@@ -48,7 +58,7 @@ final class Bodies {
             }
             Buffer soFar = Objects.requireNonNull(body.get());
             if (soFar.length() + chunk.length() > maxBytes) {
-                whole.fail(tooLarge(maxBytes));
+                whole.fail(beyond.get());
             } else if (claim.grow(chunk.length())) {
                 soFar.appendBuffer(chunk);
             } else {
@@ -71,6 +81,14 @@ final class Bodies {
                 })
                 .compose(use)
                 .andThen(done -> claim.release());
+    }
+
+    /** An answer of megabytes that its client does not fetch gives way as a stalled body does. */
+    void countUntilSent(HttpServerRequest request, String address, int length, Future<Void> sent) {
+        BodyBudget.Claim claim =
+                budget.claim(address, () -> request.connection().close());
+        claim.grow(length);
+        sent.onComplete(done -> claim.release());
     }
 
     static void dropRest(HttpServerRequest request) {

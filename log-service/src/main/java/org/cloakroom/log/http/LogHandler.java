@@ -1,5 +1,6 @@
 package org.cloakroom.log.http;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
@@ -15,15 +16,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Authorization;
+import org.cloakroom.log.access.Gate;
 import org.cloakroom.log.access.Request;
 import org.cloakroom.log.api.Access;
 import org.cloakroom.log.api.Api;
 import org.cloakroom.log.api.Json;
 import org.cloakroom.log.api.Problem;
 import org.cloakroom.log.api.Route;
+import org.cloakroom.log.codes.Preparing;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.refusal.Refusal;
 import org.jboss.logging.Logger;
@@ -35,6 +39,7 @@ import org.jboss.logging.Logger;
 public final class LogHandler implements Handler<HttpServerRequest> {
     private static final Logger LOG = Logger.getLogger(LogHandler.class);
     private static final Set<Route> URGENT = Set.of(Route.LOOKUP, Route.JOIN, Route.REVOKE, Route.OBJECT);
+    private static final Set<Route> LARGE_ANSWERS = Set.of(Route.PREPARE, Route.CODE_LOGIN);
     private static final int URGENT_THREADS = 16;
 
     private final Vertx vertx;
@@ -63,6 +68,8 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         this.bodies = new Bodies(vertx, bodyBudget);
         this.urgentBodies = new Bodies(vertx, bodyBudget);
         this.urgentThreads = vertx.createSharedWorkerExecutor("log-urgent", URGENT_THREADS);
+        Gauge.builder("cloakroom.log.preparations.memory.bytes", api.preparing()::memory)
+                .register(metrics);
     }
 
     @Override
@@ -88,7 +95,7 @@ public final class LogHandler implements Handler<HttpServerRequest> {
                 .orElseGet(() -> Future.failedFuture(noRoute(path, request.response())))
                 .onComplete(result -> {
                     String outcome = result.succeeded()
-                            ? send(route.orElseThrow(), result.result(), request.response())
+                            ? send(route.orElseThrow(), result.result(), request)
                             : refuse(refusalFor(result.cause()), request);
                     // Both labels come from fixed lists, and say nothing of who asked.
                     String name = route.map(found -> found.method() + " " + found.path())
@@ -124,19 +131,29 @@ public final class LogHandler implements Handler<HttpServerRequest> {
         String target = http.path() + (http.query() == null ? "" : "?" + http.query());
         String address = addresses.of(http);
         boolean urgent = URGENT.contains(route);
-        return (urgent ? urgentBodies : bodies).read(http, address, route.body().maxBytes(), body -> {
+        Function<Bytes, Future<Bytes>> use = body -> {
             Request request = new Request(route.method(), target, authorization, body, address);
             Callable<Bytes> work = () -> api.answer(route, request);
             return urgent ? urgentThreads.executeBlocking(work, false) : vertx.executeBlocking(work, false);
-        });
+        };
+        if (route == Route.PREPARE) {
+            return Future.succeededFuture(authorization)
+                    .map(header -> api.preparing().maxBytes(Gate.unverified(header)))
+                    .compose(maxBytes -> bodies.read(http, address, maxBytes, Preparing::notAwaited, use));
+        }
+        return (urgent ? urgentBodies : bodies).read(http, address, route.body().maxBytes(), use);
     }
 
-    private static String send(Route route, Bytes answer, HttpServerResponse response) {
+    private String send(Route route, Bytes answer, HttpServerRequest request) {
+        HttpServerResponse response = request.response();
         if (route.answer() == Void.class) {
             response.setStatusCode(204).end();
         } else {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, Route.mediaTypeOf(route.answer()))
+            Future<Void> sent = response.putHeader(HttpHeaders.CONTENT_TYPE, Route.mediaTypeOf(route.answer()))
                     .end(Buffer.buffer(answer.toArray()));
+            if (LARGE_ANSWERS.contains(route)) {
+                bodies.countUntilSent(request, addresses.of(request), answer.length(), sent);
+            }
         }
         return "ok";
     }

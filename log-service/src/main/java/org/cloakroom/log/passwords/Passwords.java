@@ -78,9 +78,9 @@ public final class Passwords {
         this.randomness = randomness;
     }
 
-    /** It counts as work, because it is a write that no quota of records bounds. */
     public Lot drawLot(Caller caller) {
-        Bytes lot = costly.run(caller.signer(), 1, () -> {}, () -> randomness.bytes(Lots.LENGTH));
+        costly.count(caller.signer(), 1);
+        Bytes lot = randomness.bytes(Lots.LENGTH);
         accounts.update(caller.signer().account(), account -> {
             Device device = account.devices().get(caller.device());
             device.requireActive();

@@ -9,6 +9,7 @@ import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.CodeShares;
 import org.cloakroom.core.log.Ids;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passkeys.PasskeyShare;
@@ -18,6 +19,7 @@ import org.cloakroom.log.access.Caller;
 import org.cloakroom.log.access.CostlyWork;
 import org.cloakroom.log.access.Login;
 import org.cloakroom.log.access.Steps;
+import org.cloakroom.log.codes.ShareShelf;
 import org.cloakroom.log.refusal.Code;
 import org.cloakroom.log.state.Account;
 import org.cloakroom.log.state.Accounts;
@@ -31,6 +33,9 @@ import org.cloakroom.log.state.Storage;
 public final class Handovers {
     /** Twice the epochs that an envelope has room for. */
     private static final int MAX_SHIFTS = 1024;
+
+    /** Shifting so many shares costs about as much as evaluating one id. */
+    private static final int SHIFTS_PER_ID = 64;
 
     /** Every device shows it in a warning. */
     private static final Pattern ADDRESS = Pattern.compile("https?://[!-~]{1,2000}");
@@ -55,6 +60,7 @@ public final class Handovers {
         public ParcelOrder {
             MalformedException.unless(account.length() == Ids.LENGTH, "an account's id must have 16 bytes");
             MalformedException.unless(codeShifts.size() <= MAX_SHIFTS, "there are more than " + MAX_SHIFTS + " shifts");
+            codeShifts.forEach(CodeShares::checkShift);
         }
     }
 
@@ -64,14 +70,17 @@ public final class Handovers {
     private final LogKey logKey;
     private final Steps steps;
     private final CostlyWork costly;
+    private final ShareShelf shelf;
     private final Rules rules;
     private final Randomness randomness;
 
-    public Handovers(Storage storage, Steps steps, CostlyWork costly, Rules rules, Randomness randomness) {
+    public Handovers(
+            Storage storage, Steps steps, CostlyWork costly, ShareShelf shelf, Rules rules, Randomness randomness) {
         this.accounts = storage.accounts();
         this.logKey = storage.logKey();
         this.steps = steps;
         this.costly = costly;
+        this.shelf = shelf;
         this.rules = rules;
         this.randomness = randomness;
     }
@@ -99,20 +108,27 @@ public final class Handovers {
         });
         step.rehearse(caller.account());
         Parcel.Address address = new Parcel.Address(G1.decodeAgain(to), order.account, caller.device());
+        CodeShares codes = shelf.of(caller.account());
+        int weight = CostlyWork.weightOf(codes.size() * order.codeShifts.size() / SHIFTS_PER_ID);
         // Sealed first, so that a busy log does not record a parcel that it then refuses.
         Bytes parcel = costly.run(
                 caller.signer(),
-                1,
+                weight,
                 step::rehearse,
-                () -> Parcel.seal(contents(caller.account(), order), address, randomness));
+                () -> Parcel.seal(contents(caller.account(), codes, order), address, randomness));
         return new SentParcel(logKey.head(step.commit()), parcel);
     }
 
-    private static Shares contents(Account account, ParcelOrder order) {
+    private static Shares contents(Account account, CodeShares codes, ParcelOrder order) {
+        CodeShares shifted = codes;
+        for (Bytes seed : order.codeShifts) {
+            shifted = shifted.shifted(seed);
+        }
         Epoch epoch = account.epoch();
         return new Shares(
                 Scalar.decode(epoch.passwordShare()).times(order.passwordFactor).plus(order.passwordTerm),
-                PasskeyShare.decode(epoch.passkeyShare()).scaled(order.passkeyFactor, order.passkeyTerm));
+                PasskeyShare.decode(epoch.passkeyShare()).scaled(order.passkeyFactor, order.passkeyTerm),
+                shifted);
     }
 
     private static Handover ready(Account account, Bytes device, long now) {

@@ -2,6 +2,7 @@ package org.cloakroom.log.server;
 
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.DurationConverter;
+import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.common.net.Inet;
 import java.net.InetAddress;
 import java.net.URI;
@@ -24,6 +25,8 @@ import org.eclipse.microprofile.config.Config;
 record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addresses, AddressRanges metricsClients) {
     private static final String PREFIX = "cloakroom.log.";
     private static final Pattern LIMIT = Pattern.compile("([0-9]{1,9})/([0-9]{1,8}[smhd])");
+    /** The share of the heap for preparations of one-time codes that are under way. */
+    private static final int PREPARATION_SHARE = 4;
 
     static Deployment of(Settings settings, Config config, Optional<String> backupPassphrase) {
         String host = config.getValue("quarkus.http.host", String.class);
@@ -82,7 +85,11 @@ record Deployment(URI publicUrl, URI issuerKeys, Rules rules, ClientAddress addr
                             quota.workPerMinute(),
                             quota.openRequestsPerMinute(),
                             quota.concurrentProofs().orElse(Runtime.getRuntime().availableProcessors()),
-                            quota.signOnsPerCredential()));
+                            quota.signOnsPerCredential(),
+                            quota.preparationsPerMinute(),
+                            quota.preparationMemory()
+                                    .map(MemorySize::asLongValue)
+                                    .orElse(Runtime.getRuntime().maxMemory() / PREPARATION_SHARE)));
         } catch (MalformedException unfit) {
             throw new ConfigurationException("The log's settings are refused: " + unfit.getMessage() + ".");
         }

@@ -98,6 +98,11 @@ public interface Settings {
 
         @WithDefault("300")
         int signOnsPerCredential();
+
+        @WithDefault("60")
+        int preparationsPerMinute();
+
+        Optional<MemorySize> preparationMemory();
     }
 
     interface Backups {

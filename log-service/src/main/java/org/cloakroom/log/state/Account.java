@@ -21,6 +21,7 @@ public final class Account implements Document {
     private RatePolicy policy;
     private Optional<Long> deletesAt = Optional.empty();
     private Optional<Handover> handover = Optional.empty();
+    private Optional<String> codeShares = Optional.empty();
     private Devices devices = new Devices();
     private Batches batches = new Batches();
     private Journal journal = new Journal();
@@ -43,6 +44,7 @@ public final class Account implements Document {
         account.hardwareKeys.addAll(in.repeat(in.count(), HardwareKey::read));
         account.deletesAt = in.optional(Decoder::u64);
         account.handover = in.optional(Handover::read);
+        account.codeShares = in.optionalText();
         account.devices = Devices.read(in);
         account.batches = Batches.read(in);
         account.journal = Journal.read(in);
@@ -60,7 +62,7 @@ public final class Account implements Document {
         out.u32(hardwareKeys.size());
         hardwareKeys.forEach(key -> key.writeTo(out));
         out.optional(deletesAt, (time, next) -> next.u64(time));
-        out.optional(handover, Handover::writeTo);
+        out.optional(handover, Handover::writeTo).optionalText(codeShares);
         devices.writeTo(out);
         batches.writeTo(out);
         journal.writeTo(out);
@@ -129,6 +131,15 @@ public final class Account implements Document {
         this.handover = handover;
     }
 
+    /** The key of its one-time codes' shares, if it has any. */
+    public Optional<String> codeShares() {
+        return codeShares.map(folder::codes);
+    }
+
+    public void setCodeShares(String name) {
+        codeShares = Optional.of(name);
+    }
+
     /** The list itself, to be changed. */
     public List<HardwareKey> hardwareKeys() {
         return hardwareKeys;
@@ -154,11 +165,13 @@ public final class Account implements Document {
         return auditing;
     }
 
-    /** The keys of its batches' shares and its devices' lists. One that drops out of this set never returns. */
+    /** The keys of its batches' and codes' shares and its devices' lists. One that drops out of this set never returns. */
     public Set<String> attachments() {
-        return Stream.concat(
+        return Stream.of(
+                        codeShares().stream(),
                         batches.all().stream().map(batch -> folder.batch(batch.name())),
                         devices.notRevoked().stream().map(device -> folder.list(device.id())))
+                .flatMap(keys -> keys)
                 .collect(Collectors.toSet());
     }
 

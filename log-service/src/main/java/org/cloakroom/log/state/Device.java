@@ -31,6 +31,8 @@ public final class Device {
     private long journalBytes;
     private long journalHeldUntil;
     private Optional<Bytes> lot = Optional.empty();
+    private Preparations preparations = new Preparations();
+    private int codeShares;
 
     public Device(Bytes id, G1 signingKey, long addedAt) {
         this(id, signingKey.encode(), addedAt);
@@ -52,6 +54,8 @@ public final class Device {
         device.journalBytes = in.u64();
         device.journalHeldUntil = in.u64();
         device.lot = in.optional(Decoder::blob);
+        device.preparations = Preparations.read(in);
+        device.codeShares = in.count();
         return device;
     }
 
@@ -62,6 +66,8 @@ public final class Device {
         records.writeTo(out);
         drawnIds.writeTo(out);
         out.u64(journalBytes).u64(journalHeldUntil).optional(lot, (present, next) -> next.blob(present));
+        preparations.writeTo(out);
+        out.u32(codeShares);
     }
 
     public Bytes id() {
@@ -88,6 +94,10 @@ public final class Device {
         return requests;
     }
 
+    public Preparations preparations() {
+        return preparations;
+    }
+
     public void requireNotRevoked() {
         Code.REVOKED.unless(state != State.REVOKED, "This device has been revoked.");
     }
@@ -101,6 +111,7 @@ public final class Device {
 
     /** After a restore. What serves once may have served since the backup. */
     public void suspend() {
+        preparations.drop();
         lot = Optional.empty();
         if (state == State.ACTIVE) {
             state = State.SUSPENDED;
@@ -122,6 +133,7 @@ public final class Device {
 
     void revoke() {
         state = State.REVOKED;
+        preparations.drop();
         lot = Optional.empty();
         envelope = Optional.empty();
         requests = new Spent();
@@ -135,6 +147,11 @@ public final class Device {
 
     public void countIds(int count, int perDay, long now) {
         count(drawnIds, count, perDay, now, "A device can draw " + perDay + " password ids a day.");
+    }
+
+    public void countCodeShares(int added, int quota) {
+        codeShares += added;
+        Code.QUOTA.unless(codeShares <= quota, "A device can add " + quota + " one-time codes.");
     }
 
     public void setLot(Bytes drawn) {

@@ -11,6 +11,7 @@ public record Folder(Bytes account, String name) implements Place {
     public static final String PREFIX = "data/";
     public static final String BATCHES = "batch";
     public static final String LISTS = "list";
+    public static final String CODES = "codes";
 
     private static final int RANDOM_LENGTH = 12;
 
@@ -26,7 +27,7 @@ public record Folder(Bytes account, String name) implements Place {
         }
     }
 
-    /** A name for a folder or a batch that nobody else picks, and that tells its age to whoever finds it abandoned. */
+    /** A name for a folder, a batch or codes' shares that nobody else picks, and that tells its age to whoever finds it abandoned. */
     public static String newName(long now, Randomness randomness) {
         return now + "." + randomness.bytes(RANDOM_LENGTH).toBase64Url();
     }
@@ -37,6 +38,10 @@ public record Folder(Bytes account, String name) implements Place {
 
     public String batch(String batchName) {
         return key(BATCHES, batchName);
+    }
+
+    public String codes(String sharesName) {
+        return key(CODES, sharesName);
     }
 
     public String list(Bytes device) {

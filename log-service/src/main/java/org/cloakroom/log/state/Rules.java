@@ -23,7 +23,9 @@ public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> def
             int workPerMinute,
             int openRequestsPerMinute,
             int concurrentProofs,
-            int signOnsPerCredential) {
+            int signOnsPerCredential,
+            int preparationsPerMinute,
+            long preparationBytes) {
         public Quotas {
             long least = LongStream.of(
                             devices,
@@ -35,7 +37,9 @@ public record Rules(Duration objectionPeriod, int retentionDays, List<Limit> def
                             workPerMinute,
                             openRequestsPerMinute,
                             concurrentProofs,
-                            signOnsPerCredential)
+                            signOnsPerCredential,
+                            preparationsPerMinute,
+                            preparationBytes)
                     .min()
                     .orElseThrow();
             MalformedException.unless(least >= 1, "every quota must be at least 1");

@@ -104,6 +104,7 @@ public final class Sweeper {
         }
         return switch (item.kind()) {
             case Folder.BATCHES -> !account.batches().refersTo(item.name()) && isOld(item.name(), now);
+            case Folder.CODES -> !account.attachments().contains(item.key()) && isOld(item.name(), now);
             case Folder.LISTS -> !account.attachments().contains(item.key());
             default -> false;
         };

@@ -57,7 +57,7 @@ final class AuditedLog implements AutoCloseable {
     private Api api;
 
     AuditedLog(Store store, int limit) {
-        rules = new Rules(Duration.ofDays(1), 30, List.of(), new Rules.Quotas(1, 1, 1, 1, 1, 1, 1, 1, 2, limit));
+        rules = new Rules(Duration.ofDays(1), 30, List.of(), new Rules.Quotas(1, 1, 1, 1, 1, 1, 1, 1, 2, limit, 1, 1));
         restartOn(store);
         key = storage.logKey().publicKey();
         keycloak.realm.audit = Optional.of(new AuditTerms(
