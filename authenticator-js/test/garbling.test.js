@@ -1,12 +1,15 @@
+import { sha256 } from "@noble/hashes/sha2.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CircuitBuilder, TRUE } from "../src/circuit/circuit";
 import { multiply } from "../src/circuit/field";
+import { digest } from "../src/encoding/digest";
 import { evaluate } from "../src/garbling/evaluation";
 import { planOf } from "../src/garbling/plan";
 import { prepareToEvaluate } from "../src/garbling/preparation";
+import { linearHash } from "../src/ot/aes";
 import { BaseReceiver, BaseSender } from "../src/ot/base";
-import { addBlock, bitOf, transpose, wordsOf, xor } from "../src/ot/blocks";
+import { addBlock, bitOf, transpose, unpack, wordsOf, xor } from "../src/ot/blocks";
 import { hold, keep } from "../src/ot/extension";
 import { LEAVES_BYTES } from "../src/ot/leaves";
 import { run } from "./support/circuit";
@@ -15,6 +18,21 @@ import { Garbler } from "./support/garbler";
 
 const CONTEXT = Uint8Array.of(1);
 const join = (...parts) => Uint8Array.from(Buffer.concat(parts));
+
+/** An input other than 0 that a linear map takes to 0, by Gaussian elimination. */
+async function kernelOf(map, length) {
+  const pivots = new Map();
+  for (let bit = 0; ; bit++) {
+    let input = new Uint8Array(length).map((_, index) => (index === bit >> 3 ? 1 << (bit & 7) : 0));
+    let output = await map(input);
+    for (const [position, row] of pivots) {
+      if (bitOf(output, position)) [input, output] = [xor(input, row.input), xor(output, row.output)];
+    }
+    const position = unpack(output, 128).indexOf(1);
+    if (position < 0) return input;
+    pivots.set(position, { input, output });
+  }
+}
 
 describe("oblivious transfer", () => {
   const COUNT = 300;
@@ -26,11 +44,13 @@ describe("oblivious transfer", () => {
     made = { pairs: sender.keys(receiver.pairs), chosen: receiver.keys(sender.publicKey), delta: receiver.choices };
     return made;
   };
+  const [GROUP, COLUMN] = [LEAVES_BYTES / 32, 64];
+  const held = () => hold(CONTEXT, base().pairs, COUNT, seededRandom("leaves"));
+  const kept = (...offer) => keep(CONTEXT, base().chosen, base().delta, COUNT, join(...offer));
   const extend = async (cheat) => {
-    const { pairs, chosen, delta } = base();
-    const held = await hold(CONTEXT, pairs, COUNT, seededRandom("leaves"));
-    cheat?.(held.body);
-    return { held, keys: await keep(CONTEXT, chosen, delta, COUNT, join(held.body, await held.check(held.body))) };
+    const holder = await held();
+    await cheat?.(holder.body);
+    return { held: holder, keys: await kept(holder.body, await holder.check(holder.body)) };
   };
 
   test("transposes", () => {
@@ -59,18 +79,40 @@ describe("oblivious transfer", () => {
     expect(new Set(held.bits)).toEqual(new Set([0, 1]));
   });
 
-  test("catches a holder who chooses differently in some groups, and hashes what it sent", async () => {
-    const [leaves, column] = [LEAVES_BYTES / 32, 64];
-    const cheat = (body) => {
-      for (let group = 1; group < 12; group++) body[leaves + group * (leaves + column) - column] ^= 1;
-    };
+  test.each([1, 16, 31])(
+    "catches a holder who chooses differently in group %i, and hashes what it sent",
+    async (group) => {
+      const cheat = (body) => {
+        body[GROUP + group * (GROUP + COLUMN) - COLUMN] ^= 1;
+      };
 
-    await expect(extend(cheat)).rejects.toThrow("choices are inconsistent");
+      await expect(extend(cheat)).rejects.toThrow("choices are inconsistent");
+    },
+  );
+
+  test("catches a holder whose error is invisible to the hash of its honest offer", async () => {
+    const { body, check } = await held();
+    const hashes = await check(body);
+    const hash = await linearHash(digest("cloakroom/v1/ot/check", CONTEXT, sha256(body)));
+    const error = await kernelOf(
+      async (data) => xor(await hash(0, data), await hash(0, new Uint8Array(COLUMN))),
+      COLUMN,
+    );
+    body.set(xor(body.subarray(-COLUMN), error), body.length - COLUMN);
+
+    await expect(kept(body, hashes)).rejects.toThrow("choices are inconsistent");
   });
 
-  test("catches a holder who sends two seeds for one leaf", async () => {
+  test.each([0, 8, 63, 127, 128])("checks hash %i", async (index) => {
+    const { body, check } = await held();
+
+    await expect(kept(body, flipBit(await check(body), 16 * index + 15))).rejects.toThrow("choices are inconsistent");
+  });
+
+  test.each([0, 31])("catches a holder who sends two seeds for one leaf of group %i", async (group) => {
+    const start = group * GROUP + Math.max(0, group - 1) * COLUMN;
     const cheat = (body) => {
-      for (let leaf = 0; leaf < 16; leaf++) body[96 * leaf + 32] ^= 1;
+      for (let leaf = 0; leaf < 16; leaf++) body[start + 96 * leaf + 32] ^= 1;
     };
 
     await expect(extend(cheat)).rejects.toThrow("does not fit its commitment");
@@ -108,10 +150,12 @@ describe("authenticated garbling", () => {
 
   test("refuses the labels of another public input, and a wrong tag on an output's mask", () => {
     const other = (garbler) => garbler.release(flipBit(known, 0));
-    const wrongTag = (garbler) => flipBit(garbler.release(known), 8 * 16);
+    const wrongTag = (byte) => (garbler) => flipBit(garbler.release(known), 8 * 16 + byte);
 
     expect(() => honest(own, theirs, known, other)).toThrow("tampered");
-    expect(() => honest(own, theirs, known, wrongTag)).toThrow("tampered");
+    for (let byte = 0; byte < 8 * plan.circuit.outputs.length; byte++) {
+      expect(() => honest(own, theirs, known, wrongTag(byte))).toThrow("tampered");
+    }
   });
 
   test("catches a garbler who guesses at the triples", async () => {

@@ -74,6 +74,10 @@ describe("the circuit", () => {
     for (let byte = 0; byte < 54; byte++) expect(outputOf(1, flipBit(secret, byte), 59)).toBe(0);
   });
 
+  test.each([0, 1.5, MAX_PERIOD + 1])("takes no period of %d seconds", (period) => {
+    expect(() => secretOf({ key: rfcKey(20), algorithm: "SHA1", period })).toThrow("A period must have");
+  });
+
   test("gives nothing for an algorithm outside the suite", () => {
     expect(outputOf(1, secretOf({ key: rfcKey(32), algorithm: "SHA256", period: 30 }), 59)).toBe(0);
     expect(outputOf(2, secretOf({ key: rfcKey(20), algorithm: "SHA1", period: 30 }), 59)).toBe(0);
@@ -142,6 +146,12 @@ describe("a login", () => {
 
   test("gives no code for another time than the one that was asked for", async () => {
     await expect((await logIn(0, { logTime: time + 86_400 })).code()).rejects.toThrow("tampered");
+  });
+
+  test("starts no login for an id outside the list", () => {
+    const input = { list: new IdList([new Uint8Array(16)]), id: new Uint8Array(16).fill(1) };
+
+    expect(() => startCodeLogin(input, seededRandom("login"))).toThrow("not in the list");
   });
 
   test("says that the log has no share", async () => {

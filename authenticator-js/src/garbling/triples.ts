@@ -1,5 +1,5 @@
-import type { Bytes } from "../encoding/bytes";
-import { addBlock, BLOCK_WORDS, bitOf, bytesOf, copyBlock, pack, type Words, wordsOf } from "../ot/blocks";
+import { type Bytes, equalBytes, Malformed } from "../encoding/bytes";
+import { addBlock, BLOCK_WORDS, bytesOf, copyBlock, pack, unpack, type Words, wordsOf } from "../ot/blocks";
 import { type BlockHash, Use } from "./block-hash";
 import type { Party } from "./party";
 import { digestOf, type Shares } from "./shares";
@@ -60,8 +60,10 @@ export class LeakyTriples {
   correct(theirLowest: Bytes): Promise<Bytes> {
     const { z, sums } = this;
     const { garbles, delta } = this.party;
+    const theirs = unpack(theirLowest, z.count);
+    if (!equalBytes(pack(theirs), theirLowest)) throw new Malformed("An unused bit is set");
     for (let i = 0; i < z.count; i++) {
-      const wrong = ((sums[BLOCK_WORDS * i] as number) & 1) ^ bitOf(theirLowest, i);
+      const wrong = ((sums[BLOCK_WORDS * i] as number) & 1) ^ (theirs[i] as number);
       addBlock(sums, i, delta, 0, wrong);
       if (garbles) z.bits[i] = (z.bits[i] as number) ^ wrong;
       else addBlock(z.keys, i, delta, 0, wrong);

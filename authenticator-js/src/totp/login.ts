@@ -16,7 +16,7 @@ import { readPrepared } from "./preparation";
 export const MAX_CODES = 256;
 
 export interface CodeLoginInput {
-  /** Never used before, even in a request that failed: two requests from one show the log if the site is the same. */
+  /** Never used before, even in a request that failed: two requests from one give the log the sum of their secrets. */
   readonly prepared: Bytes;
   readonly list: IdList;
   readonly id: Bytes;

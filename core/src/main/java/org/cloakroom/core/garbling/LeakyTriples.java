@@ -1,6 +1,7 @@
 package org.cloakroom.core.garbling;
 
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.ot.Blocks;
 
 /**
@@ -66,6 +67,7 @@ public final class LeakyTriples {
     /** A digest that both parties have if every triple is right. Until they have compared it, no triple may be used. */
     public Bytes correct(Bytes theirLowest) {
         byte[] theirs = Blocks.unpack(theirLowest, count);
+        MalformedException.unless(Blocks.pack(theirs).equals(theirLowest), "an unused bit is set");
         for (int i = 0; i < count; i++) {
             int wrong = (int) (sums[2 * i] & 1) ^ theirs[i];
             Blocks.add(sums, i, delta, 0, wrong);

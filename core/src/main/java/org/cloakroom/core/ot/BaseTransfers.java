@@ -61,11 +61,15 @@ public final class BaseTransfers {
                 secrets[index] = Scalar.random(randomness);
                 Bytes other =
                         G1.hash("OT-FILLER", List.of(randomness.bytes(32))).encode();
-                pairs[index][1 - side] = other;
-                pairs[index][side] = G1.GENERATOR
+                Bytes own = G1.GENERATOR
                         .times(secrets[index])
                         .minus(offset(context, index, side, other))
                         .encode();
+                // Not by array index, because the side is a bit of Δ.
+                long[] swap = new long[G1.LENGTH / Long.BYTES];
+                Blocks.addAll(swap, Blocks.wordsOf(Blocks.xor(own, other)), side);
+                pairs[index][0] = Blocks.xor(own, Blocks.bytesOf(swap));
+                pairs[index][1] = Blocks.xor(other, Blocks.bytesOf(swap));
             }
         }
 

@@ -51,6 +51,20 @@ class GarblerTest {
     }
 
     @Test
+    void refusesAnotherChoiceInTheLastGroupAlone() {
+        evaluator.body = body -> flipEvery(body, body.length() - 32, 1, 1);
+
+        assertRefused("choices are inconsistent");
+    }
+
+    @Test
+    void refusesTwoSeedsForOneLeafOfTheLastGroup() {
+        evaluator.body = body -> flipEvery(body, body.length() - (body.length() - 16 * 96) / 31 + 32, 96, 16);
+
+        assertRefused("does not fit its commitment");
+    }
+
+    @Test
     void refusesTwoSeedsForOneLeaf() {
         evaluator.body = body -> flipEvery(body, 32, 96, 16);
 
