@@ -12,9 +12,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.log.http.AddressRanges;
 import org.cloakroom.log.http.ClientAddress;
 import org.cloakroom.log.http.LogHandler;
+import org.cloakroom.log.testing.Call;
+import org.cloakroom.log.testing.SimulatedCodes;
+import org.cloakroom.log.testing.SimulatedDevice;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,10 +32,11 @@ class HttpTest {
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setWorkerPoolSize(1));
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final TestLog log = new TestLog();
     private final int port = vertx.createHttpServer()
             .requestHandler(new LogHandler(
                     vertx,
-                    new TestLog().api,
+                    log.api,
                     new ClientAddress(AddressRanges.of(List.of())),
                     new SimpleMeterRegistry(),
                     BUDGET,
@@ -64,6 +69,24 @@ class HttpTest {
                             assertThat(post(path, 9000).join().statusCode()).isIn(400, 401));
         } finally {
             free.complete(null);
+        }
+    }
+
+    @Test
+    void onlyADeviceWhosePreparationWaitsCanMakeTheLogReadMegabytes() {
+        SimulatedDevice device = log.enrolled(1);
+        Call step = new SimulatedCodes(device).stepCall(SimulatedDevice.RANDOM.bytes(16), 1, Bytes.EMPTY);
+        HttpRequest.BodyPublisher large = HttpRequest.BodyPublishers.ofByteArray(new byte[20_000]);
+
+        assertThat(send(request(step.path()).POST(large)).join().body()).contains("log:bad-signature");
+        for (HttpRequest.BodyPublisher body : List.of(large, HttpRequest.BodyPublishers.fromPublisher(large))) {
+            assertThat(send(request(step.path())
+                                    .header("Authorization", step.authorization())
+                                    .POST(body))
+                            .join()
+                            .body())
+                    .as("refused before its signature, which does not fit, is checked")
+                    .contains("log:preparation");
         }
     }
 

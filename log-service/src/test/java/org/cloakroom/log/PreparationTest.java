@@ -6,6 +6,7 @@ import static org.cloakroom.log.testing.SimulatedDevice.RANDOM;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.testing.TestEvaluator;
 import org.cloakroom.core.totp.Suite;
+import org.cloakroom.log.access.Gate;
 import org.cloakroom.log.api.Route;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
@@ -48,6 +50,8 @@ class PreparationTest {
                 assertThat(codes.attempt(new Ready(id, Preparer.EVALUATOR))).isEqualTo("preparation");
                 assertThat(log.api.preparing().memory()).isEqualTo(SUITE.memory());
             }
+            assertThat(log.api.preparing().maxBytes(Gate.unverified(Optional.of(call.authorization()))))
+                    .isEqualTo(Math.max(16 * 1024, call.body().length()));
             return device.send(call);
         });
 

@@ -17,7 +17,10 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Usage: {@code Bench OUTPUT.json MEASURED.json...}. Adds the verifier's figures to those measured already, and prints them. */
+/**
+ * Usage: {@code Bench [--log] OUTPUT.json MEASURED.json...}. Adds the verifier's figures to those measured already, and
+ * prints them. With {@code --log} it measures the login log's alone.
+ */
 public final class Bench {
     private static final Map<String, Double> TARGETS = Map.ofEntries(
             Map.entry("signon.verify_over_pairing", 3.0),
@@ -36,6 +39,10 @@ public final class Bench {
             Map.entry("log.password_bytes", 3300.0),
             Map.entry("log.passkey_over_pairing", 30.0),
             Map.entry("log.passkey_bytes", 1_800_000.0),
+            Map.entry("log.totp_over_pairing", 500.0),
+            Map.entry("log.totp_total_bytes", 33_000_000.0),
+            Map.entry("log.totp_online_bytes", 200_000.0),
+            Map.entry("vault.totp_online_over_pairing", 200.0),
             Map.entry("vault.passkey_login_over_pairing", 400.0),
             Map.entry("audit.receipt_over_pairing", 7.0),
             Map.entry("audit.page_1m_over_10k", 2.0),
@@ -45,12 +52,27 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws IOException, RunnerException {
+        boolean logOnly = args[0].equals("--log");
+        List<String> files = List.of(args).subList(logOnly ? 1 : 0, args.length);
         ObjectMapper json = new ObjectMapper();
         Map<String, Double> figures = new TreeMap<>();
-        for (String measured : List.of(args).subList(1, args.length)) {
+        for (String measured : files.subList(1, files.size())) {
             figures.putAll(json.readValue(new File(measured), new TypeReference<Map<String, Double>>() {}));
         }
 
+        if (!logOnly) {
+            measureSignOn(figures);
+        }
+        measurePasswords(figures, "log.password_", 128);
+        measurePasswords(figures, "log.password_2000_", 2000);
+        measurePasskeys(figures);
+        measureCodes(figures);
+        json.writerWithDefaultPrettyPrinter().writeValue(new File(files.get(0)), figures);
+        System.out.printf(Locale.ROOT, "%-44s %10s %10s%n", "figure", "value", "at most");
+        figures.forEach(Bench::printRow);
+    }
+
+    private static void measureSignOn(Map<String, Double> figures) throws RunnerException {
         measureVerification(figures, "signon.", Variant.PLAIN);
         measureVerification(figures, "signon.age_", Variant.AGE);
         measureVerification(figures, "signon.revocable_", Variant.REVOCABLE);
@@ -59,12 +81,6 @@ public final class Bench {
         measureVerification(figures, "signon.full_", Variant.ESCROW);
         RunResult reUps = run(new OptionsBuilder().include(ReUpBenchmark.class.getName()));
         figures.put("subscription.reup_over_pairing", total(reUps, "verifyNanos") / total(reUps, "yardstickNanos"));
-        measurePasswords(figures, "log.password_", 128);
-        measurePasswords(figures, "log.password_2000_", 2000);
-        measurePasskeys(figures);
-        json.writerWithDefaultPrettyPrinter().writeValue(new File(args[0]), figures);
-        System.out.printf(Locale.ROOT, "%-44s %10s %10s%n", "figure", "value", "at most");
-        figures.forEach(Bench::printRow);
     }
 
     private static void measureVerification(Map<String, Double> figures, String prefix, Variant variant)
@@ -99,6 +115,16 @@ public final class Bench {
         PasskeyBenchmark sample = new PasskeyBenchmark();
         sample.prove();
         figures.put("log.passkey_bytes", (double) sample.exchangedBytes());
+        RunResult joint = run(new OptionsBuilder().include(JointBenchmark.class.getName()));
+        figures.put("log.joint_passkey_over_pairing", total(joint, "verifyNanos") / total(joint, "yardstickNanos"));
+    }
+
+    private static void measureCodes(Map<String, Double> figures) throws RunnerException {
+        RunResult run = run(new OptionsBuilder().include(CodeBenchmark.class.getName()));
+        figures.put("log.totp_over_pairing", total(run, "verifyNanos") / total(run, "yardstickNanos"));
+        CodeBenchmark.Exchanged bytes = new CodeBenchmark().code(new SignOnBenchmark.Totals());
+        figures.put("log.totp_total_bytes", (double) (bytes.preparing() + bytes.online()));
+        figures.put("log.totp_online_bytes", (double) bytes.online());
     }
 
     private static RunResult run(ChainedOptionsBuilder options) throws RunnerException {

@@ -16,6 +16,7 @@ import org.cloakroom.cli.process.Children;
 import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.testing.TestCodes;
 import org.cloakroom.it.harness.AtOnce;
 import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.LiveRealm;
@@ -23,6 +24,8 @@ import org.cloakroom.it.log.LogProcess;
 import org.cloakroom.it.log.LoginLoad;
 import org.cloakroom.it.log.TestDevice;
 import org.cloakroom.log.testing.Call;
+import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedCodes;
 import org.cloakroom.log.testing.SimulatedDevice.Slot;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -83,6 +86,7 @@ class LogClusterIT {
         LogProcess second = nodes.get(1);
         LogProcess stale = nodes.get(2);
         assertFiftyUsesGiveOneSignature(nodes);
+        assertFiftyUsesGiveOneCode(nodes);
         LoginLoad load = new LoginLoad(first);
 
         load.runAndKill(nodes, List.of(stale));
@@ -103,6 +107,33 @@ class LogClusterIT {
         stale.kill();
         load.assertRefusedBy(first);
         await().atMost(PATIENCE).until(() -> !first.isReady());
+    }
+
+    /** The shares are sent to one node and shifted at the next, and the third prepares. */
+    private static void assertFiftyUsesGiveOneCode(List<LogProcess> nodes) {
+        TestDevice device = TestDevice.enrolled(nodes.get(0), 1);
+        SimulatedCodes codes = new SimulatedCodes(device).add(2);
+        device.wire = TestDevice.wireTo(nodes.get(1).url());
+        codes.revokeAllBut();
+        device.wire = TestDevice.wireTo(nodes.get(2).url());
+        SimulatedCodes.Ready ready = codes.prepare();
+        long time = codes.now();
+        TestCodes.Login login = codes.login(ready, 1, time);
+        Bytes request = login.request();
+
+        List<Reply> replies = AtOnce.run(IntStream.range(0, 50)
+                .<Callable<Reply>>mapToObj(use -> {
+                    Call call = codes.call(ready, request);
+                    return () -> TestDevice.wireTo(nodes.get(use % nodes.size()).url())
+                            .apply(call);
+                })
+                .toList());
+
+        assertThat(replies).extracting(Reply::code).isSubsetOf("ok", "preparation", "unavailable");
+        assertThat(replies)
+                .filteredOn(reply -> reply.code().equals("ok"))
+                .extracting(reply -> login.finish(reply.share()))
+                .containsExactly(codes.entries.get(1).expected().apply(time));
     }
 
     /** Five different messages, any two signatures of which would reveal the key. */

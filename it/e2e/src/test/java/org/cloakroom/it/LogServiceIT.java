@@ -38,8 +38,10 @@ import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.log.Bindings;
 import org.cloakroom.core.log.Content;
 import org.cloakroom.core.log.Kind;
+import org.cloakroom.core.ot.Blocks;
 import org.cloakroom.core.passkeys.LoginStatement;
 import org.cloakroom.core.passkeys.Presignature;
+import org.cloakroom.core.testing.TestCodes;
 import org.cloakroom.core.testing.TestP256;
 import org.cloakroom.core.testing.TestPasskeys;
 import org.cloakroom.core.testing.TestPasswords;
@@ -59,6 +61,7 @@ import org.cloakroom.it.log.HardwareKeyPage;
 import org.cloakroom.it.log.LogProcess;
 import org.cloakroom.it.log.TestDevice;
 import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedCodes;
 import org.cloakroom.log.testing.SimulatedDevice;
 import org.cloakroom.log.testing.SimulatedDevice.Slot;
 import org.junit.jupiter.api.AfterAll;
@@ -412,6 +415,12 @@ class LogServiceIT {
         G1 value = device.addPasswords(2).get(0);
         device.usePassword(0);
         device.usePassword(0);
+        Bytes codeKey = RANDOM.bytes(20);
+        TestCodes.Entry entry = TestCodes.Entry.of(codeKey, 0, 30, RANDOM);
+        SimulatedCodes codes = new SimulatedCodes(device);
+        codes.upload(Map.of(entry.id(), entry.log())).ok();
+        codes.entries.add(entry);
+        codes.use(codes.prepare(), 0);
         List<Bytes> details =
                 device.records().stream().skip(1).map(Content::detail).toList();
 
@@ -425,6 +434,9 @@ class LogServiceIT {
                         Bytes.utf8(BANK).sha256(),
                         device.siteKey(BANK).publicKey().slice(1, 33),
                         value.encode(),
+                        codeKey,
+                        entry.own().slice(0, 32),
+                        Blocks.xor(entry.own(), entry.log()).slice(14, 34),
                         Bytes.utf8(account.username() + "@"),
                         Bytes.utf8(account.id())))
                 .noneMatch(secret -> stored.contains(hex.apply(secret)));
@@ -503,6 +515,7 @@ class LogServiceIT {
         assertThat(Http.get(log.url() + "/q/metrics").body())
                 .contains(
                         "cloakroom_log_requests_seconds_count{outcome=\"bad-signature\",route=\"GET /v1/account\"",
+                        "cloakroom_log_preparations_memory_bytes ",
                         "cloakroom_log_store_writable 1");
         for (String path : List.of("/q/metrics", "/q/metrics/", "/q//metrics", "/v1/../q/%6detrics")) {
             assertThat(Http.send(request(path).header("X-Forwarded-For", "203.0.113.9"))

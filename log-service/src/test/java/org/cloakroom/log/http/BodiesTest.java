@@ -2,6 +2,7 @@ package org.cloakroom.log.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -39,6 +40,15 @@ class BodiesTest {
         Bodies bodies = new Bodies(vertx, BUDGET);
         port = vertx.createHttpServer()
                 .requestHandler(request -> bodies.read(request, "client", 10 * BUDGET, body -> {
+                            if (request.path().contains("unfetched")) {
+                                bodies.countUntilSent(
+                                        request,
+                                        "client",
+                                        BUDGET,
+                                        release.future().mapEmpty());
+                                held.release();
+                                return release.future();
+                            }
                             if (!request.path().contains("hold")) {
                                 return Future.succeededFuture("ok");
                             }
@@ -85,6 +95,16 @@ class BodiesTest {
             assertThat(new String(stalled.getInputStream().readNBytes(12), UTF_8))
                     .endsWith("503");
         }
+    }
+
+    @Test
+    @Timeout(60)
+    void anAnswerThatIsNotFetchedGivesWayWithItsConnection() throws InterruptedException {
+        CompletableFuture<Integer> unfetched = post("/unfetched", 0);
+        held.acquire();
+
+        assertThat(post("/", 9000).join()).isEqualTo(200);
+        assertThatThrownBy(unfetched::join).hasCauseInstanceOf(IOException.class);
     }
 
     @Test

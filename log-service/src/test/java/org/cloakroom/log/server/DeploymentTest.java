@@ -37,6 +37,7 @@ class DeploymentTest {
                 "default-policy=100                      | like 100/1h",
                 "default-policy=0/1h                     | at least one login",
                 "quota.devices=0                         | at least 1",
+                "quota.preparation-memory=0              | at least 1",
                 "quota.devices=33                        | at most 32 devices",
                 "backup.folder=b                         | CLOAKROOM_LOG_BACKUP_PASSPHRASE",
                 "backup.folder=b backup.kept=0           | must be positive"
