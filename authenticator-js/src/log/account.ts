@@ -2,6 +2,7 @@ import { type Bytes, Malformed, toBase64Url } from "../encoding/bytes";
 import type { JsonFields } from "../encoding/json";
 
 const MAX_LISTED = 4096;
+export const MAX_URL = 2000;
 const MAX_U32 = 2 ** 32 - 1;
 /** The last second of the year 9999, so that any time can be shown. */
 export const MAX_TIME = 253_402_300_799;
@@ -21,6 +22,8 @@ export function readAccount(fields: JsonFields) {
     head: fields.bytes("head"),
     deletesAt: fields.has("deletesAt") ? readTime(fields, "deletesAt") : null,
     consent: fields.has("consent") ? toBase64Url(fields.bytes("consent", 32)) : null,
+    handover: fields.has("handover") ? readHandover(fields.object("handover")) : null,
+    preparations: fields.has("preparations") ? fields.texts("preparations", 0, MAX_LISTED) : [],
     limits: each("limits", (limit) => ({ logins: readCount(limit, "logins"), seconds: readCount(limit, "seconds") })),
     devices: each("devices", (device) => ({
       id: readId(device, "id"),
@@ -63,6 +66,15 @@ export function readCount(fields: JsonFields, name: string): number {
 
 export function readId(fields: JsonFields, name: string): string {
   return toBase64Url(fields.bytes(name, 16));
+}
+
+function readHandover(fields: JsonFields) {
+  return {
+    device: readId(fields, "device"),
+    to: toBase64Url(fields.bytes("to", 48)),
+    url: fields.text("url").slice(0, MAX_URL),
+    readyAt: readTime(fields, "readyAt"),
+  };
 }
 
 function readState(device: JsonFields): (typeof DEVICE_STATES)[number] {

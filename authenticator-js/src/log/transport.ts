@@ -10,6 +10,7 @@ export interface LogRequest {
   readonly method: "GET" | "POST" | "PUT";
   readonly path: string;
   readonly body?: { readonly type: string; readonly bytes: Bytes };
+  readonly maxAnswerBytes?: number;
 }
 
 /** The log said no. `code` is from docs/protocol/log.md, or "unavailable" when nothing that speaks for the log answered. */
@@ -48,7 +49,9 @@ export async function send(
   url: string,
   request: LogRequest,
   authorization?: string,
+  cancelled?: AbortSignal,
 ): Promise<Bytes> {
+  const timeout = AbortSignal.timeout(TIMEOUT_MILLIS);
   let response: Response;
   let answer: Bytes;
   try {
@@ -59,9 +62,9 @@ export async function send(
       credentials: "omit",
       referrerPolicy: "no-referrer",
       redirect: "error",
-      signal: AbortSignal.timeout(TIMEOUT_MILLIS),
+      signal: cancelled ? AbortSignal.any([timeout, cancelled]) : timeout,
     });
-    answer = await bodyOf(response);
+    answer = await bodyOf(response, request.maxAnswerBytes);
   } catch (cause) {
     throw new Refusal("unavailable", `No answer from ${url}${reasonOf(cause)}.`, { cause });
   }
@@ -77,13 +80,13 @@ export function fieldsOf(answer: Bytes): JsonFields {
   }
 }
 
-export async function bodyOf(response: Response): Promise<Bytes> {
+export async function bodyOf(response: Response, maxBytes = MAX_ANSWER_BYTES): Promise<Bytes> {
   const chunks: Uint8Array[] = [];
   const reader = response.body?.getReader();
   let length = 0;
   for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
     length += read.value.length;
-    if (length > MAX_ANSWER_BYTES) {
+    if (length > maxBytes) {
       await reader?.cancel();
       throw new Error("the answer is too large");
     }

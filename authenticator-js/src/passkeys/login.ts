@@ -36,19 +36,18 @@ export interface PasskeyLogin {
 export async function startPasskeyLogin(inputs: LoginInputs, random: Random): Promise<PasskeyLogin> {
   const { archiveKey, message, share, publicKey, seed, index, context } = inputs;
   decodePoint(publicKey, "The site's key");
-  const digest = sha256(exactly(MESSAGE_LENGTH, message, "The signed message"));
   const { k1, a1, b1, c1, t } = clientShares(seed, index);
   const d1 = k1 - a1;
   const e1 = decodeScalar(share) - b1;
-  const openings = encodeScalars(d1, e1, t);
-
-  const nonce = random(NONCE_LENGTH);
-  const record = sealRecord(archiveKey, nonce, message.subarray(0, HASH_LENGTH));
-  const claim = loginClaim(digest, archiveCommitment(archiveKey), record, openings, context);
-  const proof = await prove(claim, concatBytes(archiveKey, message, nonce), random);
-
+  const { digest, record, request } = await provenRequest(
+    archiveKey,
+    message,
+    encodeScalars(d1, e1, t),
+    context,
+    random,
+  );
   return {
-    request: concatBytes(digest, record, openings, proof),
+    request,
     record,
     finish(answer) {
       const { d0, e0, f, s0 } = decodeAnswer(answer);
@@ -60,6 +59,22 @@ export async function startPasskeyLogin(inputs: LoginInputs, random: Random): Pr
   };
 }
 
+/** `h ‖ record ‖ openings ‖ proof`. */
+export async function provenRequest(
+  archiveKey: Bytes,
+  message: Bytes,
+  openings: Bytes,
+  context: Bytes,
+  random: Random,
+) {
+  const digest = sha256(exactly(MESSAGE_LENGTH, message, "The signed message"));
+  const nonce = random(NONCE_LENGTH);
+  const record = sealRecord(archiveKey, nonce, message.subarray(0, HASH_LENGTH));
+  const claim = loginClaim(digest, archiveCommitment(archiveKey), record, openings, context);
+  const proof = await prove(claim, concatBytes(archiveKey, message, nonce), random);
+  return { digest, record, request: concatBytes(digest, record, openings, proof) };
+}
+
 function decodeAnswer(answer: Bytes): Record<"d0" | "e0" | "f" | "s0", bigint> {
   return Reader.message(answer, (reader) => {
     const next = () => decodeScalar(reader.raw(SCALAR_LENGTH));
@@ -68,7 +83,7 @@ function decodeAnswer(answer: Bytes): Record<"d0" | "e0" | "f" | "s0", bigint> {
 }
 
 /** A log that bends its answer could learn the client's share from the result, so a bad signature never leaves here. */
-function checkedSignature(f: bigint, s: bigint, digest: Bytes, publicKey: Bytes): Bytes {
+export function checkedSignature(f: bigint, s: bigint, digest: Bytes, publicKey: Bytes): Bytes {
   const lowS = s > Fn.ORDER >> 1n ? Fn.neg(s) : s;
   if (!p256.verify(encodeScalars(f, lowS), digest, publicKey, { prehash: false })) {
     throw new Malformed("The log's answer does not give a valid signature");

@@ -1,6 +1,8 @@
 import { type Bytes, Malformed } from "../encoding/bytes";
+import { digest } from "../encoding/digest";
 import { at } from "../encoding/lists";
 import { Reader } from "../encoding/reader";
+import { u32 } from "../encoding/writer";
 import { G1 } from "../groups/points";
 import { verify } from "../proof/verifier";
 import { ID_SIZE, IdList } from "./ids";
@@ -20,6 +22,13 @@ export function readDrawn(answer: Bytes, count: number, logKey: G1): { id: Bytes
     const values = readPowers("cloakroom/v1/password-draw", reader.rest(), points, logKey);
     return ids.map((id, index) => ({ id, value: at(values, index) }));
   });
+}
+
+/** The ids that these lots decide. */
+export function idsFromLots(lots: readonly Bytes[], count: number): Bytes[] {
+  return Array.from({ length: count }, (_, i) =>
+    digest("cloakroom/v1/password-lot", ...lots, u32(i)).slice(0, ID_SIZE),
+  );
 }
 
 /** `H(id)^k` for every id of the list. Throws `Malformed` unless they are proved under `logKey`. */

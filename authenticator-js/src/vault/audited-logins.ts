@@ -8,13 +8,13 @@ import { proveAudited, sealLabel } from "../passwords/audited";
 import type { RecordOpening } from "../passwords/login";
 import type { StoredPassword } from "./change";
 import { chunksOf } from "./chunks";
+import { entryOf, isRemoved, liveEntries, someSites } from "./contents";
 import { MAX_PASSWORDS } from "./entries";
 import { VaultFailure } from "./failure";
-import { entryOf, liveEntries, siteOf } from "./journal";
 import { keysOf } from "./keyring";
+import { pointFor } from "./membership";
 import type { Alert } from "./reports";
 import type { Session } from "./session";
-import { pointFor } from "./state";
 import { refresh } from "./sync";
 
 const UPLOAD_LABELS = 256;
@@ -60,9 +60,8 @@ export async function asAgreed<T>(session: Session, login: () => Promise<T>): Pr
 export async function labelAll(session: Session): Promise<void> {
   const { state } = session;
   const live = liveEntries(state.journal, "password").slice(0, MAX_PASSWORDS);
-  const { entries, removed } = state.journal;
-  const former = Object.values(entries).flatMap((entry) =>
-    entry.kind === "password" && removed[entry.id] ? entry : [],
+  const former = Object.values(state.journal.entries).flatMap((entry) =>
+    entry.kind === "password" && isRemoved(state.journal, entry.id) ? entry : [],
   );
   state.mislabelled = await label(session, live);
   try {
@@ -85,20 +84,21 @@ export async function labelNew(session: Session, added: readonly StoredPassword[
 }
 
 /** A thief can withdraw the consent in the journal alone, to be the first to name a password that is added meanwhile. */
-export function requireLabelling({ state }: Session, view: AccountView): void {
-  if (view.consent !== null && !state.journal.consent) throw new VaultFailure("auditors", DISAGREEMENT);
+export function requireLabelling({ state, sharing, view }: Session): void {
+  if (sharing.seats.length === 1 && view?.consent && !state.journal.consent)
+    throw new VaultFailure("auditors", DISAGREEMENT);
 }
 
-export function auditorAlerts({ state }: Session, view: AccountView): Alert[] {
+export function auditorAlerts({ state, sharing }: Session, view: AccountView): Alert[] {
+  if (sharing.seats.length > 1) return [];
   const { journal, mislabelled = [] } = state;
   const alerts: Alert[] = [];
   if (view.consent !== (journal.consent?.id ?? null)) {
     alerts.push({ kind: "auditors", message: DISAGREEMENT });
   }
-  const sites = mislabelled.flatMap((id) => (journal.removed[id] ? [] : (entryOf(journal, id) ?? []))).map(siteOf);
-  if (journal.consent && sites.length > 0) {
-    const some = sites.slice(0, 3).join(", ") + (sites.length > 3 ? ` and ${sites.length - 3} more` : "");
-    const message = `Someone with this vault's keys has given auditors false names for ${some}. Revoke their device, and change those passwords.`;
+  const entries = mislabelled.flatMap((id) => (isRemoved(journal, id) ? [] : (entryOf(journal, id) ?? [])));
+  if (journal.consent && entries.length > 0) {
+    const message = `Someone with this vault's keys has given auditors false names for ${someSites(entries)}. Revoke their device, and change those passwords.`;
     alerts.push({ kind: "mislabelled", message });
   }
   return alerts;
@@ -112,7 +112,7 @@ async function label(session: Session, passwords: readonly StoredPassword[]): Pr
   for (const chunk of chunksOf(passwords, Number.POSITIVE_INFINITY, UPLOAD_LABELS)) {
     const writer = Writer.versioned().u32(chunk.length);
     for (const { id, origin, name, username } of chunk) {
-      const key = pointFor(state, id).powBlinded(labelSecret);
+      const key = pointFor(session.vault, id).powBlinded(labelSecret);
       writer.raw(fromBase64Url(id)).raw(await sealLabel(key, { origin: origin ?? "", name, username }));
     }
     const answer = fieldsOf(await session.ask(binary("/passwords/labels", writer.bytes())));

@@ -6,23 +6,45 @@ import { readId, readTime } from "../log/account";
 import type { Head } from "../log/head";
 import { SIGNATURE_SIZE } from "../proof/signature";
 import { type Consent, readConsent } from "./consent";
-import { MAX_PASSKEYS, MAX_PASSWORDS, type PasskeyEntry, type PasswordEntry } from "./entries";
+import {
+  CODE_ALGORITHMS,
+  CODE_LIMITS,
+  type CodeEntry,
+  MAX_LOGS,
+  MAX_PASSKEYS,
+  MAX_PASSWORDS,
+  type PasskeyEntry,
+  type PasswordEntry,
+} from "./entries";
 import type { PublicKeys } from "./identity";
+import { type Pins, readHolder, readPins, readSharing, type Sharing } from "./seats/sharing";
+
+export const SPARE_GROUP_SIZE = 8;
+const CODE_SHARE_SIZE = 144;
 
 export type StoredPassword = Omit<PasswordEntry, "removed"> & { readonly sealed: string };
 export type StoredPasskey = Omit<PasskeyEntry, "removed"> & { readonly share: string; readonly publicKey: string };
-export type StoredEntry = StoredPassword | StoredPasskey;
+export type StoredCode = Omit<CodeEntry, "removed"> & { readonly share: string };
+export type StoredEntry = StoredPassword | StoredPasskey | StoredCode;
+
+/** How often an entry has been removed or restored. It is removed while that is odd. */
+export interface Turn {
+  readonly id: string;
+  readonly turn: number;
+}
+
+/** Word that a seat has a new log. A thief can write it, so it only ever leads to an alert. */
+export interface MoveNote {
+  readonly seat: number;
+  readonly generation: number;
+  readonly url: string;
+  readonly logKey: string;
+}
 
 export interface NamedDevice extends PublicKeys {
   readonly name: string;
-  /** The spare batch that it was given when it joined. */
+  /** The spare batches that this log gave it when it joined, by the start of their ids. */
   readonly spare?: string;
-}
-
-/** The log's public shares of epoch 0. */
-export interface Pins {
-  readonly passwordKey: string;
-  readonly passkeyKey: string;
 }
 
 /** One step of the journal. None can alter or erase what an earlier one said, so a thief cannot relabel their records. */
@@ -31,11 +53,18 @@ export interface Change {
   readonly seen?: Head;
   /** Counts only in the change that starts an epoch. */
   readonly revoked?: readonly string[];
+  /** Devices and recovery keys that the user has revoked, and that every log must shut out. It counts as `revoked` does. */
+  readonly barred?: readonly string[];
+  /** Those of epoch 0, at a log that drew its own shares. */
   readonly pins?: Pins;
+  /** At any other log. It counts only if the keyring has its digest. */
+  readonly sharing?: Sharing;
+  readonly moves?: readonly MoveNote[];
+  /** Whether it only brings this log up to what the device knows. */
+  readonly copied?: boolean;
   readonly devices?: readonly NamedDevice[];
   readonly add?: readonly StoredEntry[];
-  readonly remove?: readonly string[];
-  readonly restore?: readonly string[];
+  readonly turns?: readonly Turn[];
   readonly optIn?: Consent;
   readonly optOut?: boolean;
 }
@@ -49,16 +78,22 @@ export function readChange(value: unknown): Change {
   return {
     ...(fields.has("seen") && { seen: readSeen(fields.object("seen")) }),
     revoked: ids("revoked"),
+    barred: ids("barred"),
+    ...(fields.has("sharing") && { sharing: readSharing(fields.object("sharing")) }),
+    moves: objects("moves").map(readMoveNote),
+    copied: fields.has("copied") && fields.flag("copied"),
     ...(fields.has("pins") && { pins: readPins(fields.object("pins")) }),
     devices: objects("devices").map((device) => ({
       name: device.text("name"),
       signingKey: bytesText(device, "signingKey", G1.SIZE),
       sealingKey: bytesText(device, "sealingKey", HPKE_KEY_SIZE),
-      ...(device.has("spare") && { spare: readId(device, "spare") }),
+      ...(device.has("spare") && { spare: bytesText(device, "spare", SPARE_GROUP_SIZE) }),
     })),
     add: objects("add").map(readEntry),
-    remove: ids("remove"),
-    restore: ids("restore"),
+    turns: objects("turns").map((turn) => ({
+      id: readId(turn, "id"),
+      turn: turn.integer("turn", 1, Number.MAX_SAFE_INTEGER),
+    })),
     ...(fields.has("optIn") && { optIn: readConsent(fields.object("optIn")) }),
     optOut: fields.has("optOut") && fields.flag("optOut"),
   };
@@ -73,8 +108,8 @@ function readSeen(fields: JsonFields): Head {
   };
 }
 
-function readPins(fields: JsonFields): Pins {
-  return { passwordKey: bytesText(fields, "passwordKey", G1.SIZE), passkeyKey: bytesText(fields, "passkeyKey", 65) };
+function readMoveNote(fields: JsonFields): MoveNote {
+  return { seat: fields.integer("seat", 1, MAX_LOGS), ...readHolder(fields) };
 }
 
 function readEntry(fields: JsonFields): StoredEntry {
@@ -102,6 +137,20 @@ function readEntry(fields: JsonFields): StoredEntry {
         share: bytesText(fields, "share", 32),
         publicKey: bytesText(fields, "publicKey", 65),
       };
+    case "code": {
+      const algorithm = CODE_ALGORITHMS.find((known) => known === fields.text("algorithm"));
+      if (!algorithm) throw new Malformed("A code of an unknown algorithm");
+      return {
+        ...listed,
+        kind: "code",
+        name: fields.text("name"),
+        origin: fields.has("origin") ? fields.text("origin") : null,
+        algorithm,
+        digits: fields.integer("digits", CODE_LIMITS.minDigits, CODE_LIMITS.maxDigits),
+        period: fields.integer("period", 1, CODE_LIMITS.maxPeriod),
+        share: bytesText(fields, "share", CODE_SHARE_SIZE),
+      };
+    }
     default:
       throw new Malformed("An entry of an unknown kind");
   }

@@ -1,36 +1,55 @@
-import { VaultFailure } from "./failure";
-import { LoggedIn } from "./fresh-login";
-import { deviceId } from "./identity";
+import { LoggedIn, type Login } from "./fresh-login";
+import type { PinnedLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
-import { explained, Session } from "./session";
+import { attempt } from "./seats/asking";
+import { Logs } from "./seats/logs";
+import { merge } from "./seats/replication";
+import { explained, type Session } from "./session";
 import type { StateFile } from "./state";
 
 /** Runs work on the stored state, one piece at a time. */
 export class DeviceFile {
   constructor(
     readonly ports: VaultPorts,
-    readonly file: StateFile,
+    readonly file: Pick<StateFile, "read" | "write">,
   ) {}
 
+  /** Takes no lock, and so cannot be saved. */
+  async read(): Promise<Logs> {
+    return new Logs(this.ports, await this.file.read(), () => Promise.reject(new Error("The storage is not locked")));
+  }
+
   /** Saves also after a failure: what was verified or used up before it stays so. */
-  run<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  run<T>(work: (logs: Logs) => Promise<T>): Promise<T> {
     return this.ports.storage.exclusively(async () => {
-      const state = await this.file.read();
-      const session = new Session(this.ports, state, () => this.file.write(state));
+      const logs = new Logs(this.ports, await this.file.read(), (state) => this.file.write(state));
       try {
-        return await explained(() => work(session));
-      } catch (error) {
-        if (error instanceof VaultFailure && error.code === "rollback") state.rolledBack ??= error.message;
-        throw error;
+        return await explained(() => work(logs));
       } finally {
-        await session.save();
+        merge(logs);
+        await logs.save();
       }
     });
   }
 
+  at<T>(log: PinnedLog, work: (session: Session, logs: Logs) => Promise<T>): Promise<T> {
+    return this.run(async (logs) => {
+      const session = logs.at(log);
+      const answer = await attempt(session, () => work(session, logs));
+      if (!answer) throw session.failure;
+      return answer.value;
+    });
+  }
+
   /** Holds no lock while the user logs in, because that login may need a passkey from this vault. */
-  async logIn(): Promise<LoggedIn> {
-    const { log, device, account } = await this.file.read();
-    return explained(() => LoggedIn.at(this.ports, log, deviceId(device), account));
+  async logIn(log: PinnedLog): Promise<LoggedIn> {
+    const { deviceId, state } = (await this.read()).at(log);
+    return explained(() => LoggedIn.at(this.ports, log, deviceId, state.account));
+  }
+
+  /** A step at one log, with a login that is made for that log alone. */
+  async fresh<T>(log: PinnedLog, work: (session: Session, login: Login, logs: Logs) => Promise<T>): Promise<T> {
+    const login = await (await this.logIn(log)).login();
+    return this.at(log, (session, logs) => work(session, login, logs));
   }
 }

@@ -1,136 +1,204 @@
-import { formatRecoveryKey, parseRecoveryKey, RECOVERY_KEY_SIZE, type TypingMistake } from "../credential/recovery-key";
-import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
-import { G1 } from "../groups/points";
-import { isRefusal, json } from "../log/transport";
-import { sign } from "../proof/signature";
-import { claimSpares, dealOwnBatch, dealSpares } from "./batches";
-import { requireInput } from "./entries";
-import { LoggedIn } from "./fresh-login";
-import { deviceId, publicKeysOf, signingSecret } from "./identity";
-import { emptyJournal } from "./journal";
-import { archiveOf, type Home, type Keyring, openEnvelope, recoveryOf, SECRET_SIZE, sealEnvelope } from "./keyring";
-import type { PinnedLog } from "./pinned-log";
+import { type Bytes, fromBase64Url, toBase64Url, toUtf8 } from "../encoding/bytes";
+import { at } from "../encoding/lists";
+import { json } from "../log/transport";
+import { type Dealt, dealFirstBatches } from "./dealing";
+import { DeviceFile } from "./device-file";
+import { MAX_LOGS, requireInput } from "./entries";
+import { LoggedIn, type Login } from "./fresh-login";
+import { deviceId } from "./identity";
+import { joinAt, newDevice, withLogin } from "./joining";
+import { archiveOf, recoveryOf, SECRET_SIZE, sealEnvelope } from "./keyring";
+import { emptyVault, homeOf, type Membership, newMembership, type OwnDevice, type VaultState } from "./membership";
+import { addressOf, describeLog, type PinnedLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
-import { Session } from "./session";
-import { type DeviceState, homeOf, type OwnDevice } from "./state";
-import { emptyTrail } from "./trail";
+import { RecoveryKey } from "./recovery";
+import { derive, seal, unseal } from "./sealing";
+import { pinsOf, sealParcel, shiftedPins } from "./seats/parcel";
+import { drawShares, PASSKEY_FIELD, PASSWORD_FIELD } from "./seats/shamir";
+import { digestOfSharing, ownSeat, type Sharing, seatAt } from "./seats/sharing";
+import type { Session } from "./session";
+import { settle } from "./sync";
 
-const MAX_DEVICE_NAME = 64;
+export interface Wishes {
+  readonly logUrls: readonly string[];
+  readonly threshold?: number | undefined;
+  readonly passphrase: string;
+  readonly deviceName: string;
+}
 
-const MISTAKES: Record<TypingMistake, string> = {
-  empty: "No recovery key was given.",
-  "foreign-characters": "A recovery key has only letters and digits.",
-  "wrong-length": "A recovery key has 26 letters and digits.",
-  "wrong-key": "That is not this vault's recovery key.",
-};
+/** What a new account starts with. */
+export interface Founding extends Pick<Dealt, "batches" | "spares"> {
+  /** None for a log that draws its own shares. */
+  readonly parcels: readonly string[];
+}
 
-export async function newDevice({ random }: VaultPorts, typedName: string): Promise<OwnDevice> {
-  const name = typedName.trim();
+export interface Entrance {
+  readonly state: VaultState;
+  readonly joined: boolean;
+  readonly recoveryKey: RecoveryKey;
+  /** By log key, for the accounts that are still to be made. */
+  readonly logins: ReadonlyMap<string, LoggedIn>;
+}
+
+export function requireWishes({ logUrls, threshold }: Wishes): void {
+  const count = logUrls.map(addressOf).length;
+  requireInput(count >= 1 && count <= MAX_LOGS, `A vault has 1 to ${MAX_LOGS} logs.`);
+  requireInput(count === 1 || threshold !== undefined, `Say how many of the ${count} logs a login should take.`);
+  const fits = threshold === undefined || (Number.isInteger(threshold) && threshold >= 1 && threshold <= count);
   requireInput(
-    name !== "" && [...name].length <= MAX_DEVICE_NAME,
-    `A device's name has 1 to ${MAX_DEVICE_NAME} characters.`,
+    fits,
+    count === 1 ? "With one log, the threshold is 1." : `With ${count} logs, the threshold is from 1 to ${count}.`,
   );
-  const secret = random(SECRET_SIZE);
-  return { name, secret: toBase64Url(secret), ...(await publicKeysOf(secret)) };
 }
 
-/** The user keeps it before the log hears of it, so a crash cannot leave an account that nobody can open. */
-export async function newRecoveryKey({ random, recovery }: VaultPorts): Promise<Bytes> {
-  const key = random(RECOVERY_KEY_SIZE);
-  await recovery.keep(formatRecoveryKey(key));
-  return key;
-}
-
-/** Makes the account, or joins it if it exists. The state is not stored yet, and its journal is still empty. */
-export async function enter(ports: VaultPorts, log: PinnedLog, device: OwnDevice, account?: string) {
-  const logIn = (expected?: string) => LoggedIn.at(ports, log, deviceId(device), expected);
-  const first = await logIn(account);
-  requireInput(account === undefined || first.recovery !== null, "The log no longer has this account.");
-  const home = { logKey: log.logKey, account: first.account };
-  const { recoveryKey, keyring } = first.recovery
-    ? await recover(ports, first.recovery.envelope, home)
-    : await found(ports);
-  const trail = { ...emptyTrail(), ownIds: [deviceId(device)] };
-  const state: DeviceState = {
-    log,
-    account: first.account,
-    device,
-    keyring,
-    journal: emptyJournal(),
-    batches: [],
-    revoked: [],
-    trail,
-    points: {},
-  };
-  const session = new Session(ports, state, async () => {});
-  const step = first.recovery ? join : create;
-  await step(session, first, recoveryKey).catch(async (error: unknown) => {
-    // Writing down or finding the recovery key can take longer than a login stays fresh.
-    if (!isRefusal(error, "login-needed")) throw error;
-    await step(session, await logIn(first.account), recoveryKey);
-  });
-  return { state, joined: first.recovery !== null };
-}
-
-async function found(ports: VaultPorts): Promise<{ recoveryKey: Bytes; keyring: Keyring }> {
-  const recoveryKey = await newRecoveryKey(ports);
-  return {
-    recoveryKey,
-    keyring: { secrets: [toBase64Url(ports.random(SECRET_SIZE))], recovery: await recoveryOf(recoveryKey) },
-  };
-}
-
-async function recover(
-  ports: VaultPorts,
-  envelope: Bytes,
-  home: Home,
-): Promise<{ recoveryKey: Bytes; keyring: Keyring }> {
-  for (let mistake: string | undefined; ; ) {
-    const recoveryKey = parseRecoveryKey(await ports.recovery.ask(mistake));
-    const keyring = typeof recoveryKey === "string" ? undefined : await openEnvelope(envelope, recoveryKey, home);
-    if (typeof recoveryKey !== "string" && keyring) {
-      const recovery = await recoveryOf(recoveryKey);
-      if (keyring.recovery.check !== recovery.check)
-        throw new Malformed("The keys were not sealed by one of your devices");
-      return { recoveryKey, keyring: { secrets: keyring.secrets, recovery } };
-    }
-    mistake = MISTAKES[typeof recoveryKey === "string" ? recoveryKey : "wrong-key"];
+/**
+ * The state to store. With several logs no account is made yet: a device that is cut short between two of them must
+ * still have what the others are due.
+ */
+export async function enter(ports: VaultPorts, { logUrls, threshold = 1, deviceName }: Wishes): Promise<Entrance> {
+  const own = await newDevice(ports, deviceName);
+  const logs = await Promise.all(logUrls.map((url) => describeLog(ports, url)));
+  for (const log of logs) {
+    const twin = logs.find(({ logKey }) => logKey === log.logKey);
+    requireInput(twin === log, `${twin?.url} and ${log.url} are the same log.`);
   }
+  const [state, recoveryKey, logins] = [emptyVault(own), new RecoveryKey(ports), new Map<string, LoggedIn>()];
+  const draft = new DeviceFile(ports, { read: async () => state, write: async () => {} });
+  const users: LoggedIn[] = [];
+  for (const log of logs) {
+    const user = await LoggedIn.at(ports, log, deviceId(own));
+    if (user.recovery && users.length === 0) {
+      await joinAt(draft, log, { own, recoveryKey, user });
+      return { state, joined: true, recoveryKey, logins };
+    }
+    requireInput(!user.recovery, `You have a vault at ${log.url} already. To join it, give that address alone.`);
+    users.push(user);
+  }
+  const key = await recoveryKey.create();
+  if (logs.length === 1) {
+    await foundAlone(draft, at(logs, 0), at(users, 0), key);
+  } else {
+    state.members = await deal(
+      ports,
+      own,
+      key,
+      threshold,
+      logs.map((log, index) => ({ log, account: at(users, index).account })),
+    );
+    for (const [index, log] of logs.entries()) logins.set(log.logKey, at(users, index));
+  }
+  return { state, joined: false, recoveryKey, logins };
 }
 
-async function create(session: Session, user: LoggedIn, recoveryKey: Bytes): Promise<void> {
-  const { state, ports } = session;
+/** Makes an account that an enrolment at several logs has dealt for. */
+export async function finishFounding(
+  device: DeviceFile,
+  log: PinnedLog,
+  recoveryKey: RecoveryKey,
+  user?: LoggedIn,
+): Promise<void> {
+  const sealed = fromBase64Url((await device.read()).at(log).state.founding ?? "");
+  const founding = await recoveryKey.opening((key) =>
+    unseal(derive(key, "founding"), sealed, [log.logKey]).then(
+      (opened) => opened as Founding,
+      () => undefined,
+    ),
+  );
+  await withLogin(
+    user ?? (await device.logIn(log)),
+    () => device.logIn(log),
+    (login) =>
+      device.at(log, async (session) => {
+        await register(session, login, founding);
+        await settle(session);
+      }),
+  );
+}
+
+/** An account for a seat, which its log does not have yet. */
+export async function dealtMembership(
+  { random }: VaultPorts,
+  own: OwnDevice,
+  recoveryKey: Bytes,
+  { log, account }: Pick<Membership, "log" | "account">,
+  sharing: Sharing,
+): Promise<Membership> {
+  const digest = digestOfSharing(sharing);
+  const recovery = await recoveryOf(recoveryKey, log.logKey, digest);
+  const keyring = { secrets: [toBase64Url(random(SECRET_SIZE))], recovery, sharing: digest };
+  return { ...newMembership(log, account, own, keyring), sharing };
+}
+
+export async function register(session: Session, login: Login, { parcels, batches, spares }: Founding): Promise<void> {
+  const { state } = session;
   const { keyring, device } = state;
-  const { own, upload } = dealOwnBatch(ports.random);
   await session.step(
     json("/account", {
-      login: await user.login(),
+      login,
       device: { signingKey: device.signingKey, sealingKey: device.sealingKey },
       archive: archiveOf(keyring),
       recovery: {
         signingKey: keyring.recovery.signingKey,
         envelope: await sealEnvelope(keyring, keyring.recovery, homeOf(state)),
       },
-      batch: upload,
-      spares: dealSpares(recoveryKey, ports.random),
+      batch: at(batches, 0),
+      ...(batches.length > 1 && { moreBatches: batches.slice(1) }),
+      spares,
+      ...(parcels.length > 0 && { shares: { parcels, ...shiftedPins(ownSeat(session.sharing), keyring) } }),
     }),
   );
-  state.batches = [own];
+  delete state.unfinished;
+  delete state.founding;
 }
 
-async function join(session: Session, user: LoggedIn, recoveryKey: Bytes): Promise<void> {
-  const { state, ports } = session;
-  const { keyring, device, log } = state;
-  const key = G1.decodeUnchecked(fromBase64Url(keyring.recovery.signingKey));
-  const message = [fromBase64Url(log.logKey), ...session.ids];
-  const view = await session.step(
-    json("/devices", {
-      login: await user.login(),
-      epoch: keyring.secrets.length - 1,
-      device: { signingKey: device.signingKey, sealingKey: device.sealingKey },
-      recoverySignature: sign(signingSecret(recoveryKey), key, "cloakroom/v1/log/join", message, ports.random),
+async function foundAlone(draft: DeviceFile, log: PinnedLog, user: LoggedIn, key: Bytes): Promise<void> {
+  const { ports } = draft;
+  const state = await draft.file.read();
+  const keyring = {
+    secrets: [toBase64Url(ports.random(SECRET_SIZE))],
+    recovery: await recoveryOf(key, log.logKey, undefined),
+  };
+  const { own, ...uploads } = at(dealFirstBatches([log.logKey], 1, key, ports.random), 0);
+  state.members = [{ ...newMembership(log, user.account, state.device, keyring), batches: own }];
+  await withLogin(
+    user,
+    () => draft.logIn(log),
+    (login) => draft.at(log, (session) => register(session, login, { ...uploads, parcels: [] })),
+  );
+}
+
+async function deal(
+  ports: VaultPorts,
+  own: OwnDevice,
+  key: Bytes,
+  threshold: number,
+  homes: readonly Pick<Membership, "log" | "account">[],
+): Promise<Membership[]> {
+  const { random } = ports;
+  const xs = drawShares(PASSKEY_FIELD, threshold, homes.length, random);
+  const shares = drawShares(PASSWORD_FIELD, threshold, homes.length, random).map((k, index) => ({
+    k,
+    x: at(xs, index),
+  }));
+  const seats = homes.map(({ log }, index) => seatAt(log, pinsOf(at(shares, index)), 0));
+  const common = { secret: toBase64Url(random(SECRET_SIZE)), threshold, seats, barred: [] };
+  const dealt = dealFirstBatches(
+    seats.map(({ logKey }) => logKey),
+    threshold,
+    key,
+    random,
+  );
+  return Promise.all(
+    homes.map(async (home, index): Promise<Membership> => {
+      const member = await dealtMembership(ports, own, key, home, { ...common, seat: index + 1 });
+      const { own: batches, ...uploads } = at(dealt, index);
+      const founding: Founding = {
+        ...uploads,
+        parcels: [toBase64Url(await sealParcel(at(shares, index), member, random))],
+      };
+      // With the batches' seeds, the logs' halves would sign without a record.
+      const sealed = await seal(derive(key, "founding"), toUtf8(JSON.stringify(founding)), [home.log.logKey], random);
+      return { ...member, batches, unfinished: "enrolment", founding: toBase64Url(sealed) };
     }),
   );
-  state.batches = claimSpares(view, session.deviceId, recoveryKey);
-  state.device = { ...device, spare: state.batches[0]?.id };
 }

@@ -1,44 +1,18 @@
-import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
+import { fromBase64Url, toBase64Url } from "../encoding/bytes";
 import { Reader } from "../encoding/reader";
-import { MAX_TIME } from "../log/account";
-import { ID_SIZE, type RecordContent, readRecord } from "../log/record";
-import { fieldsOf, get } from "../log/transport";
-import { openRecord as openPasskeyRecord } from "../passkeys/archive";
-import { openRecord as openPasswordRecord } from "../passwords/login";
+import { ID_SIZE } from "../log/record";
 import { rpIdHash } from "./authenticator-data";
-import { siteOf } from "./journal";
-import { keysOf } from "./keyring";
-import type { EventKind, History, HistoryEvent } from "./reports";
-import type { Session } from "./session";
-import { type DeviceState, pointFor } from "./state";
-import { extendTrail, type SeenRecord } from "./trail";
+import { siteOf } from "./contents";
+import { type Membership, nameOf, pointFor, type VaultState } from "./membership";
+import { doneBy, kindOf, readHandoverUrl, readWarrant, revokedIn } from "./records";
+import type { EventKind, History, HistoryEvent, LogHistory, Problem } from "./reports";
+import type { Logs } from "./seats/logs";
+import type { SeenRecord } from "./trail";
 
-const PAGE = 500;
-const WARRANT_ID_SIZE = 32;
-
-/** By the numbers of docs/protocol/log.md. */
-const KINDS: readonly EventKind[] = [
-  "unknown",
-  "enrolled",
-  "password",
-  "passkey",
-  "export",
-  "change",
-  "joined",
-  "revocation",
-  "batch",
-  "objection",
-  "policy",
-  "hardware-key-added",
-  "hardware-key-removed",
-  "deletion",
-  "restore",
-  "confirmed",
-  "opted-in",
-  "opted-out",
-  "auditor-asked",
-  "auditor-opened",
-];
+/** How far apart two logs' records of one login can be, and of one step that took a fresh login at each. */
+const SAME_LOGIN_SECONDS = 120;
+const SAME_STEP_SECONDS = 600;
+const LOGINS: readonly EventKind[] = ["password", "passkey", "code"];
 
 const SENTENCES = {
   unknown: "Did something that this version does not know",
@@ -53,128 +27,133 @@ const SENTENCES = {
   restore: "The log was restored from a backup",
   confirmed: "Confirmed itself after a restore",
   "opted-in": "Gave auditors access to the use of passwords",
-  code: "Used a one-time code",
-  handover: "Announced a move",
-  parcel: "Handed over its shares",
+  parcel: "Had the vault's shares sealed for the new log",
   "opted-out": "Ended the auditors' access",
 } as const;
 
 type Label = Pick<HistoryEvent, "site" | "username">;
 
-/** Verifies the records up to the latest head. Call it after a refresh, so that the keys of their epochs are there. */
-export async function audit(session: Session): Promise<void> {
-  const { state } = session;
-  const fetchFrom = async (index: number) =>
-    fieldsOf(await session.ask(get(`/records?from=${index}&limit=${PAGE}`)))
-      .objects("records", 0, PAGE)
-      .map(readRecord);
-  state.trail = await extendTrail(state.trail, fetchFrom, (content) => decrypt(state, content), session.now, {
-    heads: state.journal.seen,
-    isSigned: (head) => session.isSignedByLog(head),
-  });
-  state.journal.seen = [];
-}
+type Event = Omit<HistoryEvent, "index">;
 
-export function historyOf(state: DeviceState, problem: History["problem"]): History {
-  const { records, lost, expired, verified } = state.trail;
+/** Call it once the logs have been asked for their records. */
+export function historyOf(logs: Logs): History {
+  const { state, threshold } = logs;
   const labels = labelsOf(state);
-  const events = [
-    ...lost.map((record) => eventOf(state, labels, record, true)),
-    ...records.map((record) => eventOf(state, labels, record, false)),
-  ]
-    .sort((earlier, later) => earlier.time - later.time)
-    .map((event, index) => ({ index, ...event }));
-  const { size = 0, root = "", time = 0 } = verified?.head ?? {};
-  return { events, expired, logs: [{ url: state.log.url, head: { size, root, time }, problem }], problem };
-}
-
-export function doneBy({ trail }: DeviceState, { own, device }: SeenRecord): HistoryEvent["doneBy"] {
-  if (own) return "this-device";
-  if (device === null) return "no-device";
-  return trail.ownIds.includes(device) ? "copy" : "other-device";
-}
-
-/** Records that the log has lost count too. */
-export function allRecords({ trail }: DeviceState): SeenRecord[] {
-  return [...trail.lost, ...trail.records];
-}
-
-export function kindOf({ kind }: SeenRecord): EventKind {
-  return KINDS[kind] ?? "unknown";
-}
-
-export function isCopied(state: DeviceState, device: string): boolean {
-  return allRecords(state).some((record) => record.device === device && doneBy(state, record) === "copy");
-}
-
-function decrypt({ keyring }: DeviceState, { kind, epoch, detail }: RecordContent): Bytes {
-  switch (KINDS[kind]) {
-    case "password":
-      return openPasswordRecord(keysOf(keyring, epoch).passwordArchive, detail).encode();
-    case "passkey":
-      return openPasskeyRecord(keysOf(keyring, epoch).passkeyArchive, detail);
-    case "change":
-      return Reader.whole(detail, (reader) => reader.raw(4));
-    case "revocation":
-      if (detail.length % ID_SIZE !== 0) throw new Malformed("A revocation's record lists half a device");
-      return detail;
-    case "auditor-asked":
-    case "auditor-opened":
-      readWarrant(detail);
-      return detail;
-    default:
-      return detail;
+  const all = state.members.flatMap((member) => [
+    ...member.trail.lost.map((record) => eventOf(state, member, labels, record, true)),
+    ...member.trail.records.map((record) => eventOf(state, member, labels, record, false)),
+  ]);
+  all.sort((earlier, later) => earlier.time - later.time);
+  const places = logs.places.map((place) => {
+    const { size = 0, root = "", time = 0 } = place.session?.state.trail.verified?.head ?? {};
+    const failure = place.session ? place.session.failure : logs.failureAt(place);
+    const problem: LogHistory["problem"] = failure ? { code: failure.code, message: failure.message } : null;
+    return { seat: place.seat, log: { url: place.url, head: { size, root, time }, problem } };
+  });
+  for (const { seat, url } of logs.rumours) {
+    const problem = {
+      code: "unfinished",
+      message: "The vault may have moved there, and this device has not followed.",
+    } as const;
+    places.push({ seat, log: { url, head: { size: 0, root: "", time: 0 }, problem } });
   }
+  const silent = new Set(places.filter(({ log }) => log.problem).map(({ seat }) => seat));
+  return {
+    events: merged(all, threshold).map((event, index) => ({ index, ...event })),
+    expired: state.members.reduce((sum, { trail }) => sum + trail.expired, 0),
+    logs: places.map(({ log }) => log),
+    problem: silent.size >= threshold ? incomplete(logs) : null,
+  };
 }
 
-/** By what a login's record decrypts to. Removed entries count: a thief can still use their ids. */
-function labelsOf(state: DeviceState): Map<string, Label> {
-  return new Map(
-    Object.values(state.journal.entries).map((entry) => {
-      const isPassword = entry.kind === "password";
-      const subject = isPassword ? pointFor(state, entry.id).encode() : rpIdHash(entry.rpId);
-      return [toBase64Url(subject), { site: siteOf(entry), username: isPassword ? entry.username : null }];
-    }),
-  );
+function incomplete(logs: Logs): Problem {
+  const lead = "The history may be incomplete.";
+  if (logs.rumours.length > 0 && logs.places.every((place) => !logs.failureAt(place))) {
+    return {
+      code: "unfinished",
+      message: `${lead} The vault may have moved to a log that this device has not joined.`,
+    };
+  }
+  const { code, message } = logs.shortage(lead);
+  return { code, message };
 }
 
-function eventOf(state: DeviceState, labels: Map<string, Label>, record: SeenRecord, isLost: boolean) {
+/** Joins records that say the same, one from each log. Twice the threshold could be two logins, so those stay two events. */
+function merged(events: readonly Event[], threshold: number): Event[] {
+  const result: (Event & { records: HistoryEvent["records"] })[] = [];
+  const open = new Map<string, typeof result>();
+  for (const event of events) {
+    const isLogin = LOGINS.includes(event.kind);
+    const key = JSON.stringify([event.kind, event.summary, event.username, event.device?.id, event.doneBy]);
+    const alike = (open.get(key) ?? []).filter(
+      ({ time, records }) =>
+        event.time - time <= (isLogin ? SAME_LOGIN_SECONDS : SAME_STEP_SECONDS) &&
+        (!isLogin || records.length < 2 * threshold - 1),
+    );
+    const lacking = alike.filter(({ records }) => records.every(({ log }) => log !== event.records[0]?.log));
+    const same = lacking.find(({ records }) => records.length < threshold) ?? lacking[0];
+    if (same) {
+      same.records = [...same.records, ...event.records];
+    } else {
+      const first = { ...event };
+      result.push(first);
+      open.set(key, [...alike, first]);
+    }
+  }
+  return result;
+}
+
+/** By what a login's record decrypts to. Removed entries count, since a thief can still use their ids, and so do rivals. */
+function labelsOf(state: VaultState): Map<string, Label> {
+  const labels = new Map<string, Label>();
+  for (const entry of [...Object.values(state.contents.entries), ...state.rivals]) {
+    const isPasskey = entry.kind === "passkey";
+    const subject = toBase64Url(isPasskey ? rpIdHash(entry.rpId) : pointFor(state, entry.id).encode());
+    const [own, other] = [{ site: siteOf(entry), username: isPasskey ? null : entry.username }, labels.get(subject)];
+    const either = (field: keyof Label) =>
+      other && other[field] !== own[field] ? `${other[field]} or ${own[field]}` : own[field];
+    labels.set(subject, { site: either("site"), username: either("username") });
+  }
+  return labels;
+}
+
+function eventOf(
+  state: VaultState,
+  member: Membership,
+  labels: Map<string, Label>,
+  record: SeenRecord,
+  isLost: boolean,
+): Event {
   const { time, address, device } = record;
   const kind = kindOf(record);
-  const label = ((kind === "password" || kind === "passkey") && labels.get(record.detail)) || {
-    site: null,
-    username: null,
-  };
+  const label = (LOGINS.includes(kind) && labels.get(record.detail)) || { site: null, username: null };
   // A lost change's position now belongs to another.
-  const deed =
-    isLost && kind === "change" ? "Changed the vault" : summaryOf(state, kind, label, fromBase64Url(record.detail));
+  const deed = isLost && kind === "change" ? "Changed the vault" : summaryOf(state, member, record, label);
+  const isRevoked = (id: string) => member.revoked.includes(id) || state.barred.includes(id);
   return {
     time,
     kind,
     summary: isLost ? `${deed} (the log has since lost this record)` : deed,
     ...label,
-    device:
-      device === null ? null : { id: device, name: nameOf(state, device), revoked: state.revoked.includes(device) },
+    device: device === null ? null : { id: device, name: nameOf(state, device), revoked: isRevoked(device) },
     address,
-    doneBy: doneBy(state, record),
-    records: [{ log: state.log.url, time, address }],
+    doneBy: doneBy(member, record),
+    records: [{ log: member.log.url, time, address }],
   };
 }
 
-function summaryOf(state: DeviceState, kind: EventKind, { site }: Label, detail: Bytes): string {
+function summaryOf(state: VaultState, { journal }: Membership, record: SeenRecord, { site }: Label): string {
+  const [kind, detail] = [kindOf(record), fromBase64Url(record.detail)];
   switch (kind) {
     case "password":
     case "passkey":
-      return `Used the ${kind} for ${site ?? "a site that is not in this vault"}`;
+    case "code":
+      return `Used ${kind === "code" ? "a one-time code" : `the ${kind}`} for ${site ?? "a site that is not in this vault"}`;
     case "change":
-      return state.journal.summaries[Reader.whole(detail, (reader) => reader.u32())] ?? "Changed the vault";
+      return journal.summaries[Reader.whole(detail, (reader) => reader.u32())] ?? "Changed the vault";
     case "revocation": {
-      const ids = Array.from({ length: detail.length / ID_SIZE }, (_, i) =>
-        toBase64Url(detail.subarray(i * ID_SIZE, (i + 1) * ID_SIZE)),
-      );
-      return ids.length === 0
-        ? "Renewed the vault's keys"
-        : `Revoked ${ids.map((id) => nameOf(state, id) ?? id).join(", ")}`;
+      const names = revokedIn(record).map((id) => nameOf(state, id) ?? id);
+      return names.length === 0 ? "Renewed the vault's keys" : `Revoked ${names.join(", ")}`;
     }
     case "auditor-asked":
     case "auditor-opened": {
@@ -183,23 +162,12 @@ function summaryOf(state: DeviceState, kind: EventKind, { site }: Label, detail:
         ? `The auditor ${auditor} asked to see which passwords you used ${range}`
         : `The auditor ${auditor} saw which passwords you used ${range}, approved by ${approvedBy}`;
     }
+    case "handover":
+      return `Announced a move to ${readHandoverUrl(detail)}`;
     case "objection":
-      return detail.length === 0 ? "Stopped the account's deletion" : "Objected to prepared passkey logins";
+      if (detail.length === 0) return "Stopped the account's deletion";
+      return detail.length === ID_SIZE ? "Objected to prepared passkey logins" : "Stopped a move to another log";
     default:
       return SENTENCES[kind];
   }
-}
-
-function readWarrant(detail: Bytes): { auditor: string; range: string; approvedBy: string } {
-  return Reader.whole(detail, (reader) => {
-    reader.raw(WARRANT_ID_SIZE);
-    const [from, to] = [reader.u64(), reader.u64()].map((seconds) =>
-      new Date(Math.min(seconds, MAX_TIME) * 1000).toISOString().slice(0, 19).replace("T", " "),
-    );
-    return { range: `from ${from} to ${to} UTC`, auditor: reader.text(), approvedBy: reader.text() };
-  });
-}
-
-export function nameOf({ journal }: DeviceState, device: string): string | null {
-  return journal.devices[device]?.name ?? null;
 }

@@ -4,17 +4,19 @@ import { u32 } from "../encoding/writer";
 import type { Random } from "../groups/random";
 import type { SealedChange } from "../log/account";
 import type { Head } from "../log/head";
-import { type Change, type NamedDevice, type Pins, readChange, type StoredEntry } from "./change";
+import { type Change, type MoveNote, readChange, type StoredEntry } from "./change";
 import { type Consent, describeAuditors } from "./consent";
-import type { Entry } from "./entries";
+import { type Contents, emptyContents, entryOf, isRemoved, siteOf, turned, turnOf } from "./contents";
 import { deviceId } from "./identity";
 import { type Keyring, keysOf } from "./keyring";
 import { padded, seal, unseal } from "./sealing";
+import { digestOfSharing, type Pins, type Sharing } from "./seats/sharing";
 
 const BLOCK = 1024;
+const KEPT_MOVES = 16;
 
-/** What the changes so far add up to. */
-export interface Journal {
+/** What the changes at one log add up to. */
+export interface Journal extends Contents {
   /** Hashes all changes. The next is sealed to it, so the log can neither drop, alter nor reorder one. */
   chain: string;
   /** Of the last change. */
@@ -23,12 +25,14 @@ export interface Journal {
   /** Changes of this epoch that did not open. They are skipped, or a thief could wreck the vault with one. */
   unreadable: number;
   pins: Pins | null;
+  sharing?: Sharing | undefined;
   /** While the vault is opted in. */
   consent?: Consent;
-  readonly devices: Record<string, NamedDevice>;
-  readonly entries: Record<string, StoredEntry>;
-  readonly removed: Record<string, boolean>;
+  /** The first device that named each group of spare batches as its own. */
+  readonly takers: Record<string, string>;
   readonly revoked: string[];
+  barred: string[];
+  moves: MoveNote[];
   /** Heads that changes have carried since the records were last verified. */
   seen: Head[];
   /** What each change did, for the history. */
@@ -42,10 +46,11 @@ export function emptyJournal(): Journal {
     epoch: 0,
     unreadable: 0,
     pins: null,
-    devices: {},
-    entries: {},
-    removed: {},
+    ...emptyContents(),
+    takers: {},
     revoked: [],
+    barred: [],
+    moves: [],
     seen: [],
     summaries: [],
   };
@@ -73,7 +78,9 @@ export async function append(journal: Journal, keyring: Keyring, next: SealedCha
   if (next.epoch > journal.epoch) {
     journal.unreadable = 0;
     journal.revoked.push(...(change?.revoked ?? []));
+    journal.barred = [...new Set([...journal.barred, ...(change?.barred ?? [])])];
   }
+  if (change?.sharing && digestOfSharing(change.sharing) === keyring.sharing) journal.sharing = change.sharing;
   if (change?.seen) journal.seen.push(change.seen);
   if (!change) journal.unreadable++;
   journal.summaries.push(change ? apply(journal, change) : "Made a change that cannot be read");
@@ -83,50 +90,35 @@ export async function append(journal: Journal, keyring: Keyring, next: SealedCha
   journal.chain = toBase64Url(digest("cloakroom/v1/vault/chain", ...links));
 }
 
-export function entryOf(journal: Journal, id: string): StoredEntry | undefined {
-  return Object.hasOwn(journal.entries, id) ? journal.entries[id] : undefined;
-}
-
-/** In the order in which they were added. */
-export function liveEntries<Kind extends Entry["kind"]>(journal: Journal, kind: Kind) {
-  return Object.values(journal.entries).filter(
-    (entry): entry is Extract<StoredEntry, { kind: Kind }> => entry.kind === kind && !journal.removed[entry.id],
-  );
-}
-
-/** Without the key material. */
-export function listed<Stored extends StoredEntry>(journal: Journal, stored: Stored) {
-  const {
-    sealed,
-    share,
-    publicKey,
-    ...entry
-  }: StoredEntry & Partial<Record<"sealed" | "share" | "publicKey", string>> = stored;
-  return { ...entry, removed: journal.removed[stored.id] === true } as Extract<Entry, { kind: Stored["kind"] }>;
-}
-
-export function siteOf(entry: StoredEntry): string {
-  return entry.kind === "passkey" ? entry.rpId : (entry.origin ?? entry.name);
-}
-
 function apply(journal: Journal, change: Change): string {
-  const { pins, devices = [], add = [], remove = [], restore = [] } = change;
+  const { pins, devices = [], add = [], turns = [], moves = [] } = change;
   journal.pins ??= pins ?? null;
-  for (const device of devices) journal.devices[deviceId(device)] ??= device;
+  for (const { spare, ...device } of devices) {
+    journal.devices[deviceId(device)] ??= device;
+    if (spare) journal.takers[spare] ??= deviceId(device);
+  }
   for (const entry of add) journal.entries[entry.id] ??= entry;
+  const turnedIds = turns.flatMap(({ id, turn }) => {
+    const before = turnOf(journal, id);
+    journal.turns[id] = turned(before, turn);
+    return journal.turns[id] === before ? [] : id;
+  });
+  journal.moves = [...journal.moves, ...moves].slice(-KEPT_MOVES);
   const known = (ids: readonly string[]) => ids.flatMap((id) => entryOf(journal, id) ?? []);
-  for (const { id } of known(remove)) journal.removed[id] = true;
-  for (const { id } of known(restore)) delete journal.removed[id];
   const deeds = [
-    ...describeSwap(known(add.map(({ id }) => id)), known(remove)),
-    describe("Restored", known(restore)),
+    ...describeSwap(known(add.map(({ id }) => id)), known(turnedIds.filter((id) => isRemoved(journal, id)))),
+    describe("Restored", known(turnedIds.filter((id) => !isRemoved(journal, id)))),
     devices.map(({ name }) => `Named the device ${name}`),
+    moves.length > 0 ? ["Noted a move to another log"] : [],
     applyConsent(journal, change),
   ];
-  return deeds.flat().join(". ") || "Changed nothing";
+  // A thief can claim to be copying too, so the deeds are still named.
+  return `${deeds.flat().join(". ") || "Changed nothing"}${change.copied ? " (to bring a log up to date)" : ""}`;
 }
 
 function applyConsent(journal: Journal, { optIn, optOut }: Change): string[] {
+  // Only a thief would write it there.
+  if (journal.sharing && journal.sharing.seats.length > 1) return [];
   if (optOut) {
     delete journal.consent;
     return ["Withdrew the consent to auditors"];

@@ -10,6 +10,7 @@ import { type PublicKeys, publicKeysOf, sealingKeys } from "./identity";
 import { derive } from "./sealing";
 
 export const SECRET_SIZE = 32;
+const NO_SHARING = toBase64Url(new Uint8Array(SECRET_SIZE));
 
 /** What a device needs to renew the recovery key's envelope. `check` shows a joining device that the log did not make it. */
 export interface Recovery extends PublicKeys {
@@ -20,6 +21,8 @@ export interface Recovery extends PublicKeys {
 export interface Keyring {
   readonly secrets: readonly string[];
   readonly recovery: Recovery;
+  /** The digest of the account's sharing, unless the log drew its own shares. */
+  readonly sharing?: string | undefined;
 }
 
 /** The log and the account that an envelope belongs to. */
@@ -33,7 +36,7 @@ export function epochOf(keyring: Keyring): number {
 }
 
 export function extendsKeyring(newer: Keyring, older: Keyring): boolean {
-  return older.secrets.every((secret, epoch) => secret === newer.secrets[epoch]);
+  return newer.sharing === older.sharing && older.secrets.every((secret, epoch) => secret === newer.secrets[epoch]);
 }
 
 export function keysOf(keyring: Keyring, epoch = epochOf(keyring)) {
@@ -48,12 +51,18 @@ export function keysOf(keyring: Keyring, epoch = epochOf(keyring)) {
     passkeyArchive: derive(secret, "passkey-archive"),
     passwordShift: Scalar.reduce(derive(secret, "password-shift", [], 64)),
     passkeyShift: shiftFrom(derive(secret, "passkey-shift", [], 48)),
+    codeShift: derive(secret, "code-shift"),
   };
 }
 
-/** The keys of every epoch after the first, whose shifts lead from the log's first shares to its present ones. */
-export function laterKeys(keyring: Keyring) {
-  return keyring.secrets.slice(1).map((_, index) => keysOf(keyring, index + 1));
+/** What leads from a seat's own shares to the log's present ones. A log that was dealt its shares got them shifted already. */
+export function shiftsOf(keyring: Keyring) {
+  const epochs = keyring.secrets.map((_, epoch) => keysOf(keyring, epoch)).slice(keyring.sharing ? 0 : 1);
+  return {
+    password: epochs.reduce((product, { passwordShift }) => product.times(passwordShift), Scalar.of(1)),
+    passkey: epochs.map(({ passkeyShift }) => passkeyShift),
+    code: epochs.map(({ codeShift }) => codeShift),
+  };
 }
 
 export function archiveOf(keyring: Keyring) {
@@ -64,13 +73,19 @@ export function archiveOf(keyring: Keyring) {
   };
 }
 
-export async function recoveryOf(recoveryKey: Bytes): Promise<Recovery> {
-  return { ...(await publicKeysOf(recoveryKey)), check: toBase64Url(derive(recoveryKey, "recovery-check")) };
+/** A thief knows the check of each of the vault's logs, but can make none for another log or another sharing. */
+export async function recoveryOf(recoveryKey: Bytes, logKey: string, sharing: string | undefined): Promise<Recovery> {
+  const check = derive(recoveryKey, "recovery-check", [logKey, sharing ?? NO_SHARING].map(fromBase64Url));
+  return { ...(await publicKeysOf(recoveryKey)), check: toBase64Url(check) };
 }
 
-export async function sealEnvelope({ secrets, recovery }: Keyring, recipient: PublicKeys, home: Home): Promise<Bytes> {
+export async function sealEnvelope(
+  { secrets, recovery, sharing }: Keyring,
+  recipient: PublicKeys,
+  home: Home,
+): Promise<Bytes> {
   const writer = new Writer();
-  for (const part of [recovery.signingKey, recovery.sealingKey, recovery.check, ...secrets]) {
+  for (const part of [recovery.signingKey, recovery.sealingKey, recovery.check, sharing ?? NO_SHARING, ...secrets]) {
     writer.raw(fromBase64Url(part));
   }
   const key = await hpke().DeserializePublicKey(fromBase64Url(recipient.sealingKey));
@@ -90,9 +105,10 @@ export async function openEnvelope(envelope: Bytes, secret: Bytes, home: Home): 
 function readKeyring(reader: Reader): Keyring {
   const next = (size: number) => toBase64Url(reader.raw(size));
   const recovery = { signingKey: next(G1.SIZE), sealingKey: next(HPKE_KEY_SIZE), check: next(SECRET_SIZE) };
+  const sharing = next(SECRET_SIZE);
   const secrets = [next(SECRET_SIZE)];
   while (reader.remaining > 0) secrets.push(next(SECRET_SIZE));
-  return { secrets, recovery };
+  return { secrets, recovery, ...(sharing !== NO_SHARING && { sharing }) };
 }
 
 function infoOf({ logKey, account }: Home): Bytes {

@@ -6,7 +6,7 @@ import type { VaultPorts } from "./ports";
 
 const TIMEOUT_MILLIS = 30_000;
 
-/** An ID token from a login that ignores Keycloak's session. Its nonce makes it useless to any other device. */
+/** An ID token from a login that ignores Keycloak's session. Its nonce makes it useless to any other device, and at any other log. */
 export async function freshIdToken(ports: VaultPorts, log: PinnedLog, device: string): Promise<string> {
   const client = { client_id: log.clientId };
   const options = () => ({
@@ -21,7 +21,7 @@ export async function freshIdToken(ports: VaultPorts, log: PinnedLog, device: st
     const { authorization_endpoint: page = "", token_endpoint: tokens = "" } = server;
     if (![page, tokens].every(isSecureBase)) throw new Error("its endpoints are not HTTPS addresses");
     const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
-    const nonce = `${device}.${oauth.generateRandomNonce()}`;
+    const nonce = `${device}.${log.logKey}.${oauth.generateRandomNonce()}`;
     const redirectUri = await ports.browser.redirectUri();
     const query = new URLSearchParams({
       ...client,

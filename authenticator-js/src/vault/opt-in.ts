@@ -2,23 +2,28 @@
 
 import { verifyMetadata } from "../credential/metadata";
 import { fromUtf8, toBase64Url } from "../encoding/bytes";
+import { at } from "../encoding/lists";
 import { G1 } from "../groups/points";
 import { bodyOf, json } from "../log/transport";
 import { labelAll } from "./audited-logins";
-import { type Consent, consentTo } from "./consent";
+import { auditorsIn, type Consent, consentTo } from "./consent";
 import type { DeviceFile } from "./device-file";
+import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
 import type { Login } from "./fresh-login";
 import { lengthOf } from "./journal";
 import { keysOf } from "./keyring";
+import type { PinnedLog } from "./pinned-log";
+import type { VaultPorts } from "./ports";
+import type { Auditors } from "./reports";
 import type { Session } from "./session";
-import { commit } from "./sync";
+import { commit, settleSteady } from "./sync";
 
 const TIMEOUT_MILLIS = 30_000;
+const ONE_LOG_ONLY = "Auditors can only be given access to a vault with one log, and with no former one.";
 
 /** The auditors that the realm's signed metadata names for this vault's log. */
-export async function offeredConsent({ ports, file }: DeviceFile): Promise<Consent | undefined> {
-  const { issuer, logKey } = (await file.read()).log;
+async function offeredConsent(ports: VaultPorts, { issuer, logKey }: PinnedLog): Promise<Consent | undefined> {
   async function published(path: string): Promise<string | undefined> {
     const signal = AbortSignal.timeout(TIMEOUT_MILLIS);
     const response = await ports.fetch(issuer + path, { credentials: "omit", redirect: "error", signal });
@@ -40,11 +45,47 @@ export async function offeredConsent({ ports, file }: DeviceFile): Promise<Conse
 }
 
 /** For a revocation, which must not fail because the realm's metadata does. */
-export async function offeredConsentId(device: DeviceFile): Promise<string | undefined> {
-  return (await offeredConsent(device).catch(() => undefined))?.id;
+export async function offeredConsentId(device: DeviceFile, log: PinnedLog): Promise<string | undefined> {
+  if ((await device.read()).roster.length > 1) return undefined;
+  return (await offeredConsent(device.ports, log).catch(() => undefined))?.id;
 }
 
-export async function optIn(session: Session, login: Login, consent: Consent): Promise<void> {
+export async function offeredAuditors(device: DeviceFile): Promise<Auditors | null> {
+  const { sole } = await device.read();
+  const consent = sole && (await offeredConsent(device.ports, sole.state.log));
+  return consent ? auditorsIn(consent) : null;
+}
+
+export async function allowAuditors(device: DeviceFile, id: string): Promise<void> {
+  const log = await soleLog(device);
+  const consent = await offeredConsent(device.ports, log);
+  if (consent?.id !== id) {
+    throw new VaultFailure("auditors", "The realm's auditors are not the ones that you were shown. Look again.");
+  }
+  await device.fresh(log, async (session, login) => {
+    await settleSteady(session);
+    await optIn(session, login, consent);
+  });
+}
+
+export async function endAuditors(device: DeviceFile): Promise<void> {
+  const { current } = await device.read();
+  requireInput(current.length === 1, ONE_LOG_ONLY);
+  await device.fresh(at(current, 0).state.log, async (session, login) => {
+    await settleSteady(session);
+    await session.step(json("/auditors/removal", { login }));
+    await commit(session, { optOut: true });
+  });
+}
+
+/** A thief could get passwords from any other log, and the auditors would not see it. */
+async function soleLog(device: DeviceFile): Promise<PinnedLog> {
+  const { sole } = await device.read();
+  requireInput(sole !== undefined, ONE_LOG_ONLY);
+  return sole.state.log;
+}
+
+async function optIn(session: Session, login: Login, consent: Consent): Promise<void> {
   const labelKey = G1.generator.powBlinded(keysOf(session.state.keyring, 0).labelSecret).encode();
   await session.step(json("/auditors", { login, consent: consent.id, labelKey }));
   // At once, because from now on a thief can name whatever has no label yet.
@@ -53,9 +94,4 @@ export async function optIn(session: Session, login: Login, consent: Consent): P
   await commit(session, { optIn: consent });
   // Another device got in first, perhaps with a password that has no label.
   if (lengthOf(session.state.journal) > known + 1) await labelAll(session);
-}
-
-export async function optOut(session: Session, login: Login): Promise<void> {
-  await session.step(json("/auditors/removal", { login }));
-  await commit(session, { optOut: true });
 }

@@ -1,5 +1,6 @@
 import { Malformed, toBase64Url } from "../encoding/bytes";
 import { G1 } from "../groups/points";
+import { MAX_URL, readCount } from "../log/account";
 import { isSecureBase } from "../log/address";
 import { fieldsOf, get, send } from "../log/transport";
 import { requireInput } from "./entries";
@@ -11,16 +12,24 @@ export interface PinnedLog {
   readonly logKey: string;
   readonly issuer: string;
   readonly clientId: string;
+  readonly objectionSeconds: number;
 }
 
-export async function describeLog(ports: VaultPorts, typed: string): Promise<PinnedLog> {
+/** The one way in which the vault writes a log's address. */
+export function addressOf(typed: string): string {
   const address = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
   requireInput(
     isSecureBase(address),
     "The log's address must start with https://, unless the log runs on this machine.",
   );
   const url = new URL(address).href.replace(/\/+$/, "");
-  const fields = fieldsOf(await send(ports.fetch, url, get("/log")));
+  requireInput(url.length <= MAX_URL, `A log's address has up to ${MAX_URL} characters.`);
+  return url;
+}
+
+export async function describeLog(ports: VaultPorts, typed: string, cancelled?: AbortSignal): Promise<PinnedLog> {
+  const url = addressOf(typed);
+  const fields = fieldsOf(await send(ports.fetch, url, get("/log"), undefined, cancelled));
   const issuer = fields.text("issuer");
   if (!isSecureBase(issuer)) throw new Malformed("The log's issuer is not an HTTPS address");
   return {
@@ -28,5 +37,6 @@ export async function describeLog(ports: VaultPorts, typed: string): Promise<Pin
     logKey: toBase64Url(G1.decode(fields.bytes("key")).encode()),
     issuer,
     clientId: fields.text("clientId"),
+    objectionSeconds: readCount(fields, "objectionSeconds"),
   };
 }

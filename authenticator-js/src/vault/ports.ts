@@ -41,7 +41,7 @@ export interface RecoveryPrompts {
 /** All that the vault needs from the extension or the command line. */
 export interface VaultPorts {
   readonly storage: VaultStorage;
-  readonly blobs?: BlobStore;
+  readonly blobs: BlobStore;
   readonly browser: LoginBrowser;
   readonly recovery: RecoveryPrompts;
   readonly fetch: typeof fetch;

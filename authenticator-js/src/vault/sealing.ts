@@ -29,13 +29,21 @@ export async function seal(key: Bytes, plaintext: Bytes, context: readonly Part[
 
 /** The JSON inside. Throws `Malformed` if the key or the context is wrong. */
 export async function unseal(key: Bytes, sealed: Bytes, context: readonly Part[]): Promise<unknown> {
-  const [iv, ciphertext] = Reader.message(sealed, (reader) => [reader.raw(IV_SIZE), reader.rest()] as const);
+  const plaintext = await unsealBytes(key, sealed, context);
   try {
-    const plaintext = await crypto.subtle.decrypt(cipher(iv, context), await aesKey(key), ciphertext);
-    return JSON.parse(fromUtf8(new Uint8Array(plaintext)));
+    return JSON.parse(fromUtf8(plaintext));
   } catch {
     // No cause: a parser's message quotes its input.
-    throw new Malformed("Not sealed under this key");
+    throw new Malformed("What was sealed is not JSON");
+  }
+}
+
+export async function unsealBytes(key: Bytes, sealed: Bytes, context: readonly Part[]): Promise<Bytes> {
+  const [iv, ciphertext] = Reader.message(sealed, (reader) => [reader.raw(IV_SIZE), reader.rest()] as const);
+  try {
+    return new Uint8Array(await crypto.subtle.decrypt(cipher(iv, context), await aesKey(key), ciphertext));
+  } catch (cause) {
+    throw new Malformed("Not sealed under this key", { cause });
   }
 }
 
@@ -43,6 +51,6 @@ function cipher(iv: Bytes, context: readonly Part[]): AesGcmParams {
   return { name: "AES-GCM", iv, additionalData: frame(context) };
 }
 
-function aesKey(key: Bytes): Promise<CryptoKey> {
+export function aesKey(key: Bytes): Promise<CryptoKey> {
   return crypto.subtle.importKey("raw", key, "AES-GCM", false, ["encrypt", "decrypt"]);
 }

@@ -4,23 +4,39 @@ import { G1 } from "../groups/points";
 import { type AccountView, readAccount } from "../log/account";
 import { type Head, isSigned, readHead } from "../log/head";
 import { type Signer, signRequest } from "../log/signed-request";
-import { fieldsOf, type LogRequest, Refusal, send } from "../log/transport";
+import { fieldsOf, isRefusal, type LogRequest, Refusal, send } from "../log/transport";
 import { type FailureCode, VaultFailure } from "./failure";
 import { deviceId, signingSecret } from "./identity";
+import type { Membership, VaultState } from "./membership";
 import type { VaultPorts } from "./ports";
-import type { DeviceState } from "./state";
+import type { Sharing } from "./seats/sharing";
 import { type Mark, notePromise } from "./trail";
 
-/** A device's state, held under the storage's lock, and its signed line to the log. */
+/** A device's state at one log, held under the storage's lock, and its signed line to that log. */
 export class Session {
+  /** The account, as the log last showed it in this session. */
+  view: AccountView | undefined;
+  /** Why the last piece of work failed here. */
+  failure: VaultFailure | undefined;
+  /** Ends the requests that other logs have made needless. */
+  cancelled: AbortSignal | undefined;
+  /** How many requests the log has answered. */
+  answers = 0;
+
   constructor(
     readonly ports: VaultPorts,
-    readonly state: DeviceState,
+    readonly vault: VaultState,
+    readonly state: Membership,
     readonly save: () => Promise<void>,
   ) {}
 
   get deviceId(): string {
     return deviceId(this.state.device);
+  }
+
+  get sharing(): Sharing {
+    if (!this.state.sharing) throw new Malformed("The journal does not start with the vault's keys");
+    return this.state.sharing;
   }
 
   /** In seconds. */
@@ -36,7 +52,7 @@ export class Session {
   /** For a request that leaves no record. */
   ask(request: LogRequest): Promise<Bytes> {
     const { authorization } = signRequest(request, this.signer, this.now, this.ports.random);
-    return send(this.ports.fetch, this.state.log.url, request, authorization);
+    return this.send(request, authorization);
   }
 
   /** For one that does. The state is saved first, with its mark and with whatever the request uses up. */
@@ -45,7 +61,7 @@ export class Session {
     const mark: Mark = { at: this.now, answered: false, ...(record && { detail: toBase64Url(record) }) };
     this.state.trail.marks[id] = mark;
     await this.save();
-    const answer = await send(this.ports.fetch, this.state.log.url, request, authorization);
+    const answer = await this.send(request, authorization);
     mark.answered = true;
     return answer;
   }
@@ -66,6 +82,7 @@ export class Session {
   viewIn(answer: Bytes, grown: boolean): AccountView {
     const view = readAccount(fieldsOf(answer));
     Reader.whole(view.head, (reader) => this.noteHead(reader, grown));
+    this.view = view;
     return view;
   }
 
@@ -76,6 +93,12 @@ export class Session {
 
   isSignedByLog(head: Head): boolean {
     return isSigned(head, this.signer.logKey, this.signer.account);
+  }
+
+  private async send(request: LogRequest, authorization: string): Promise<Bytes> {
+    const answer = await send(this.ports.fetch, this.state.log.url, request, authorization, this.cancelled);
+    this.answers++;
+    return answer;
   }
 
   private get signer(): Signer {
@@ -91,12 +114,12 @@ export class Session {
 }
 
 const FAILURES = new Map<string, readonly [FailureCode, string]>([
-  ["unavailable", ["unreachable", "The log cannot be reached, and nothing opens without it."]],
+  ["unavailable", ["unreachable", "The log cannot be reached."]],
   ["revoked", ["revoked", "This device has been revoked. It can join again with the recovery key."]],
   ["suspended", ["suspended", "The log was restored from a backup, and this device must be confirmed."]],
   [
     "bad-signature",
-    ["refused", "The log does not know this device. The account was deleted, or the log was restored."],
+    ["refused", "The log does not know this device. The account was deleted or moved, or the log was restored."],
   ],
   ["login-needed", ["login-failed", "The log did not accept the login."]],
   ["hardware-key-needed", ["login-failed", "The log did not accept the hardware key."]],
@@ -119,4 +142,9 @@ export async function explained<T>(work: () => Promise<T>): Promise<T> {
     const said = ["revoked", "suspended", "bad-signature"].includes(cause.code) ? "" : ` ${cause.message}`;
     throw new VaultFailure(code, message + said, { cause });
   }
+}
+
+/** Whether a failure stands for one of these refusals. */
+export function wasRefused(failure: unknown, ...codes: string[]): boolean {
+  return failure instanceof VaultFailure && isRefusal(failure.cause, ...codes);
 }

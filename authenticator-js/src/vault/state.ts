@@ -1,67 +1,16 @@
 import { argon2id } from "hash-wasm";
-import { type Bytes, equalBytes, fromBase64Url, toBase64Url, toUtf8, VERSION } from "../encoding/bytes";
+import { type Bytes, equalBytes, toUtf8, VERSION } from "../encoding/bytes";
 import { Writer } from "../encoding/writer";
-import { G1 } from "../groups/points";
-import { pointOf } from "../passwords/ids";
-import type { NamedDevice } from "./change";
+import type { StoredEntry } from "./change";
 import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
-import type { Journal } from "./journal";
-import type { Home, Keyring } from "./keyring";
-import type { PinnedLog } from "./pinned-log";
+import type { VaultState } from "./membership";
 import type { VaultPorts } from "./ports";
-import type { Unsaved } from "./restore";
 import { seal, unseal } from "./sealing";
-import type { Trail } from "./trail";
 
 const SALT_SIZE = 16;
 const HEADER_SIZE = 1 + SALT_SIZE;
 export const MIN_PASSPHRASE = 8;
-
-export interface OwnDevice extends NamedDevice {
-  readonly secret: string;
-}
-
-/** This device's shares of a batch all come from `seed`. Those below `next` have left the device. */
-export interface OwnBatch {
-  readonly id: string;
-  readonly seed: string;
-  readonly size: number;
-  next: number;
-  usableAt: number;
-}
-
-/** All that a device stores, and so all that its thief has. No password and no signing key follows from it. */
-export interface DeviceState {
-  readonly log: PinnedLog;
-  readonly account: string;
-  device: OwnDevice;
-  keyring: Keyring;
-  journal: Journal;
-  batches: OwnBatch[];
-  /** Devices that the log once showed as revoked, in case it forgets. */
-  revoked: string[];
-  trail: Trail;
-  /** What the log was caught at. Nothing more is done until the user accepts a restore. */
-  rolledBack?: string;
-  unsaved?: Unsaved;
-  /** When this device learnt that another had replaced the recovery key. */
-  recoveryReplacedAt?: number;
-  /** Passwords for which the log had another label than this device sent. */
-  mislabelled?: string[];
-  /** `H(id)` by id, which takes longer to compute than to read. */
-  readonly points: Record<string, string>;
-}
-
-export function homeOf({ log, account }: DeviceState): Home {
-  return { logKey: log.logKey, account };
-}
-
-/** `H(id)`, from the state if it is there. */
-export function pointFor(state: DeviceState, id: string): G1 {
-  state.points[id] ??= toBase64Url(pointOf(fromBase64Url(id)).toStored());
-  return G1.fromStored(fromBase64Url(state.points[id]));
-}
 
 /** The device's one file: `version ‖ salt`, then the state sealed under the passphrase. */
 export class StateFile {
@@ -84,16 +33,27 @@ export class StateFile {
     return file;
   }
 
-  async read(): Promise<DeviceState> {
+  async read(): Promise<VaultState> {
     const { header, sealed } = await stored(this.ports);
     if (!equalBytes(header, this.header)) {
       throw new VaultFailure("wrong-passphrase", "The vault's passphrase has changed. Unlock it again.");
     }
-    return (await unseal(this.key, sealed, [header]).catch(() => Promise.reject(wrongPassphrase()))) as DeviceState;
+    const state = (await unseal(this.key, sealed, [header]).catch(() =>
+      Promise.reject(wrongPassphrase()),
+    )) as VaultState;
+    for (const { entries } of state.members.map(({ journal }) => journal)) {
+      for (const id of Object.keys(entries)) entries[id] ??= state.contents.entries[id] as StoredEntry;
+    }
+    return state;
   }
 
-  async write(state: DeviceState): Promise<void> {
-    const sealed = await seal(this.key, toUtf8(JSON.stringify(state)), [this.header], this.ports.random);
+  async write(state: VaultState): Promise<void> {
+    const sealed = await seal(
+      this.key,
+      toUtf8(JSON.stringify(withEntriesOnce(state))),
+      [this.header],
+      this.ports.random,
+    );
     await this.ports.storage.write(new Writer().raw(this.header).raw(sealed).bytes());
   }
 
@@ -104,6 +64,18 @@ export class StateFile {
   private get key(): Bytes {
     return this.sessionKey.slice(HEADER_SIZE);
   }
+}
+
+/** A journal's entry is written as null if it is the vault's own, so that the file does not grow with the number of logs. */
+function withEntriesOnce(state: VaultState): object {
+  const members = state.members.map((member) => {
+    const entries = Object.entries(member.journal.entries).map(([id, entry]) => [
+      id,
+      entry === state.contents.entries[id] ? null : entry,
+    ]);
+    return { ...member, journal: { ...member.journal, entries: Object.fromEntries(entries) } };
+  });
+  return { ...state, members };
 }
 
 async function stored({ storage }: VaultPorts): Promise<{ header: Bytes; sealed: Bytes }> {

@@ -2,11 +2,15 @@ import { fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
 import { G1 } from "../groups/points";
 import { type AccountView, readAccount, readChanges } from "../log/account";
 import { fieldsOf, get, isRefusal, json, Refusal } from "../log/transport";
-import type { Change, Pins, StoredEntry } from "./change";
-import { append, digestOf, entryOf, lengthOf, sealChange } from "./journal";
+import type { Change } from "./change";
+import { entryOf, isSameEntry } from "./contents";
+import { requireInput } from "./entries";
+import { VaultFailure } from "./failure";
+import { append, digestOf, lengthOf, sealChange } from "./journal";
 import { epochOf, extendsKeyring, type Keyring, openEnvelope } from "./keyring";
+import { homeOf, isBehind } from "./membership";
+import { isSameVault, type Sharing, soleSharing } from "./seats/sharing";
 import type { Session } from "./session";
-import { homeOf } from "./state";
 import { latestHead, rollback } from "./trail";
 
 const ATTEMPTS = 5;
@@ -34,6 +38,7 @@ export async function refresh(session: Session): Promise<AccountView> {
     // A copy of this device may have gone further. Its logins show in the history.
     return held ? { ...batch, usableAt: held.usableAt, next: Math.max(batch.next, batch.size - held.remaining) } : [];
   });
+  state.preparations = state.preparations.filter(({ id }) => view.preparations.includes(id));
   return view;
 }
 
@@ -53,7 +58,7 @@ export function commit(session: Session, change: Change): Promise<void> {
   return untilCurrent(session, async () => {
     const { journal, keyring, trail } = session.state;
     // At every attempt: a log can hide an entry, give its id out again, and show the entry only now.
-    if (change.add?.some((entry) => differs(entry, entryOf(journal, entry.id) ?? entry))) {
+    if (change.add?.some((entry) => !isSameEntry(entry, entryOf(journal, entry.id) ?? entry))) {
       throw new Malformed("The log gave an id that another password has");
     }
     const sealed = await sealChange(journal, keyring, { ...change, seen: latestHead(trail) }, session.ports.random);
@@ -63,39 +68,66 @@ export function commit(session: Session, change: Change): Promise<void> {
   });
 }
 
-function differs(one: StoredEntry, other: StoredEntry): boolean {
-  const [first, second] = [one, other].map((entry) => (entry.kind === "password" ? entry.sealed : entry.share));
-  return first !== second;
-}
-
 /** Refreshes, and writes what an enrolment that was cut short may have left out. */
 export async function settle(session: Session): Promise<AccountView> {
   const view = await refresh(session);
-  const { journal, device } = session.state;
-  if (journal.pins && journal.devices[session.deviceId]) return view;
-  const { secret, ...named } = device;
-  const pins = {
-    passwordKey: toBase64Url(G1.decode(view.passwordKey).encode()),
-    passkeyKey: toBase64Url(view.passkeyKey),
-  };
+  const { state, vault, deviceId } = session;
+  const { journal } = state;
+  delete state.unfinished;
+  delete state.founding;
+  const { secret, ...named } = state.device;
+  const start = missingStart(session, view);
+  const isNamed = journal.devices[deviceId] && (!named.spare || journal.takers[named.spare]);
   try {
-    await commit(session, { devices: [named], ...(!journal.pins && { pins }) });
+    if (start || !(isNamed || isBehind(vault, state))) await commit(session, { devices: [named], ...start });
   } catch (error) {
     // A thief can fill the journal or keep getting in first, and must not stop a new device from revoking theirs.
-    if (!journal.pins || !isRefusal(error, "quota", "rate", "stale")) throw error;
+    if (missingStart(session, view) || !isRefusal(error, "quota", "rate", "stale")) throw error;
   }
+  state.sharing ??= foundSharing(session);
   return view;
+}
+
+/** A log that has gone back in time is not used until the user has accepted that. */
+export function requireSteady({ state }: Session): void {
+  if (state.unsaved) {
+    throw new VaultFailure("rollback", "Accepting the log's restore was cut short. Accept it again to finish.");
+  }
+  if (state.rolledBack) throw new VaultFailure("rollback", state.rolledBack);
+}
+
+export function settleSteady(session: Session): Promise<AccountView> {
+  requireSteady(session);
+  return settle(session);
+}
+
+function missingStart({ state }: Session, view: AccountView): Change | undefined {
+  const { keyring, journal, sharing } = state;
+  if (keyring.sharing ? journal.sharing : journal.pins) return undefined;
+  if (!keyring.sharing) {
+    const passwordKey = toBase64Url(G1.decode(view.passwordKey).encode());
+    return { pins: { passwordKey, passkeyKey: toBase64Url(view.passkeyKey) } };
+  }
+  if (sharing) return { sharing };
+  throw new VaultFailure(
+    "unfinished",
+    "The vault is not set up at this log yet. Open it on the device that began that.",
+  );
+}
+
+function foundSharing({ state, vault }: Session): Sharing {
+  const { keyring, journal, log } = state;
+  const found = keyring.sharing ? journal.sharing : journal.pins && soleSharing(keyring, journal.pins, log);
+  if (!found) throw new Malformed("The journal does not start with the vault's keys");
+  const isOurs = vault.members.every(({ sharing }) => !sharing || isSameVault(sharing, found));
+  requireInput(isOurs, `${log.url} holds another vault of yours, not this one.`);
+  return found;
 }
 
 /** Takes keys that another device has sealed. */
 export function adoptKeyring({ state, now }: Session, keyring: Keyring): void {
   if (keyring.recovery.check !== state.keyring.recovery.check) state.recoveryReplacedAt = now;
   state.keyring = keyring;
-}
-
-export function pinsOf({ state }: Session): Pins {
-  if (!state.journal.pins) throw new Malformed("The journal does not start with the log's keys");
-  return state.journal.pins;
 }
 
 export async function keyringIn({ state }: Session, { envelope, epoch }: AccountView): Promise<Keyring> {

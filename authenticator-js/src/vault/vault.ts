@@ -1,43 +1,27 @@
-import { type Bytes, toBase64Url } from "../encoding/bytes";
+import type { Bytes } from "../encoding/bytes";
 import { at } from "../encoding/lists";
-import { type AccountView, readTime } from "../log/account";
-import { ID_SIZE } from "../log/record";
-import { fieldsOf, json, send } from "../log/transport";
-import { requireLabelling } from "./audited-logins";
-import { refill } from "./batches";
-import type { StoredEntry } from "./change";
-import { chunksOf } from "./chunks";
-import { auditorsIn } from "./consent";
+import { addCodes } from "./codes/adding";
+import { getCode } from "./codes/login";
+import { topUp } from "./codes/preparations";
+import { listed } from "./contents";
 import { DeviceFile } from "./device-file";
-import { enter, newDevice } from "./enrolment";
-import {
-  type Code,
-  type CodeEntry,
-  type Entry,
-  MAX_PASSWORDS,
-  type NewCode,
-  type NewPassword,
-  type PasswordEntry,
-  requireInput,
-  type Secret,
-} from "./entries";
-import { VaultFailure } from "./failure";
-import { LoggedIn } from "./fresh-login";
-import { audit, historyOf } from "./history";
-import { entryOf, listed, liveEntries } from "./journal";
-import { offeredConsent, optIn, optOut } from "./opt-in";
+import type { Wishes } from "./enrolment";
+import type { Code, CodeEntry, Entry, NewCode, NewPassword, PasswordEntry, Secret } from "./entries";
+import type { VaultFailure } from "./failure";
+import { allowAuditors, endAuditors, offeredAuditors } from "./opt-in";
 import { type Challenge, createPasskey, type NewPasskey, signWithPasskey } from "./passkeys";
-import { addPasswords, openAllPasswords, openPassword } from "./passwords";
-import { describeLog } from "./pinned-log";
+import { addPasswords, exportPasswords, openPassword } from "./passwords";
 import type { VaultPorts } from "./ports";
 import type { Auditors, History, Move, Outcome, Progress, RateLimit, Revocation, Status } from "./reports";
-import { explained, type Session } from "./session";
+import * as safeguards from "./safeguards";
+import { startMove } from "./seats/announcement";
+import { catchUp, forgetLog, joinLog } from "./seats/catch-up";
+import { finishMove } from "./seats/move";
+import { setRemoved } from "./seats/writing";
+import { setUp } from "./set-up";
 import { StateFile } from "./state";
-import { statusOf } from "./status";
-import { commit, settle } from "./sync";
-import { acceptRestore, rejoin, renewKeys, revoke } from "./upkeep";
-
-const REMOVAL_BYTES = 128 << 10;
+import { history, sync } from "./status";
+import { acceptRestore, rejoin, replaceRecoveryKey, revoke } from "./upkeep";
 
 /**
  * One device's vault, for the extension and the command line. `loadCurve` must have resolved. Every failure that is no bug is a
@@ -45,7 +29,14 @@ const REMOVAL_BYTES = 128 << 10;
  * log that it concerns.
  */
 export class Vault {
-  private constructor(private readonly device: DeviceFile) {}
+  private readonly device: DeviceFile;
+
+  private constructor(
+    ports: VaultPorts,
+    private readonly file: StateFile,
+  ) {
+    this.device = new DeviceFile(ports, file);
+  }
 
   /**
    * Fresh. Makes a vault at 1 to 5 logs, of which a login takes `threshold`; with several logs it must be given. If the first log has
@@ -54,197 +45,144 @@ export class Vault {
    */
   static async enroll(
     ports: VaultPorts,
-    {
-      logUrls: [logUrl = ""],
-      passphrase,
-      deviceName,
-    }: { logUrls: readonly string[]; threshold?: number | undefined; passphrase: string; deviceName: string },
+    wishes: Wishes,
   ): Promise<{ vault: Vault; joined: boolean; missed: Outcome["missed"] }> {
-    await requireNoVault(ports);
-    const own = await newDevice(ports, deviceName);
-    const file = await StateFile.create(ports, passphrase);
-    const { state, joined } = await explained(async () => enter(ports, await describeLog(ports, logUrl), own));
-    await ports.storage.exclusively(() => requireNoVault(ports).then(() => file.write(state)));
-    const vault = new Vault(new DeviceFile(ports, file));
-    await vault.sync();
-    return { vault, joined, missed: [] };
+    const { file, ...result } = await setUp(ports, wishes);
+    return { vault: new Vault(ports, file), ...result };
   }
 
   static async unlock(ports: VaultPorts, passphrase: string): Promise<Vault> {
-    return new Vault(new DeviceFile(ports, await StateFile.unlock(ports, passphrase)));
+    return new Vault(ports, await StateFile.unlock(ports, passphrase));
   }
 
   static resume(ports: VaultPorts, sessionKey: Bytes): Vault {
-    return new Vault(new DeviceFile(ports, new StateFile(ports, sessionKey)));
+    return new Vault(ports, new StateFile(ports, sessionKey));
   }
 
   /** Fresh. Needs no device, so that someone who has lost everything can start again. Gives the time of the deletion. For one log: call it for each of `logUrls`. */
   static requestDeletion(ports: VaultPorts, logUrl: string): Promise<number> {
-    return explained(async () => {
-      const log = await describeLog(ports, logUrl);
-      const login = await (await LoggedIn.at(ports, log, toBase64Url(new Uint8Array(ID_SIZE)))).login();
-      return readTime(fieldsOf(await send(ports.fetch, log.url, json("/deletion", { login }))), "deletesAt");
-    });
+    return safeguards.requestDeletion(ports, logUrl);
   }
 
   /** Opens the vault without the passphrase. Keep it in memory only. */
   get sessionKey(): Bytes {
-    return this.device.file.sessionKey;
+    return this.file.sessionKey;
   }
 
   /** By seat, without former logs. Asks no log. */
   async logUrls(): Promise<string[]> {
-    return [(await this.device.file.read()).log.url];
+    return (await this.device.read()).places.flatMap(({ url, former }) => (former ? [] : url));
   }
 
   /** How many logs a login takes. Asks no log. */
   async threshold(): Promise<number> {
-    return 1;
+    return (await this.device.read()).threshold;
   }
 
   /** As of the last sync, removed ones included. */
   async entries(): Promise<Entry[]> {
-    const { journal, unsaved } = await this.device.file.read();
-    const known = unsaved?.journal ?? journal;
-    return Object.values(known.entries).map((entry) => listed(known, entry));
+    const { contents } = await this.file.read();
+    return Object.values(contents.entries).map((entry) => listed(contents, entry));
   }
 
   /** Fetches changes, verifies new records, brings logs up to date, and prepares more passkey logins when few are left. Throws only if no log answers. */
   sync(): Promise<Status> {
-    return this.whenCurrent(async (session, view) => {
-      await audit(session);
-      return statusOf(session, (await refill(session)) ?? view);
-    });
+    return this.device.run(sync);
   }
 
   /** Checks all items first. A failure after that can leave the first of them stored. */
   addPasswords(items: readonly NewPassword[], progress?: (done: number) => void): Promise<PasswordEntry[]> {
-    return this.whenCurrent(async (session, view) => {
-      requireLabelling(session, view);
-      return (await addPasswords(session, items, { progress })).map((entry) => listed(session.state.journal, entry));
-    });
+    return this.device.run((logs) => addPasswords(logs, items, { progress }));
   }
 
   /** Takes a new id. The old entry counts as removed. */
   changePassword(id: string, item: NewPassword): Promise<PasswordEntry> {
-    return this.whenCurrent(async (session, view) => {
-      requireLabelling(session, view);
-      const stored = await addPasswords(session, [item], { replaced: find(session, id, "password").id });
-      return listed(session.state.journal, at(stored, 0));
-    });
+    return this.device.run(async (logs) => at(await addPasswords(logs, [item], { replaced: id }), 0));
   }
 
   getPassword(id: string): Promise<Secret> {
-    return this.run((session) => openPassword(session, find(session, id, "password")));
+    return this.device.run((logs) => openPassword(logs, id));
   }
 
   /** Fresh. One record stands for all of them. Given `skip`, an entry that does not open goes there and stops nothing. */
-  async exportPasswords(skip?: (failure: VaultFailure) => void): Promise<{ entry: PasswordEntry; secret: Secret }[]> {
-    const login = await (await this.device.logIn()).login();
-    return this.whenCurrent(async (session) =>
-      (await openAllPasswords(session, login, skip)).map(({ entry, secret }) => ({
-        entry: listed(session.state.journal, entry),
-        secret,
-      })),
-    );
+  exportPasswords(skip?: (failure: VaultFailure) => void): Promise<{ entry: PasswordEntry; secret: Secret }[]> {
+    return exportPasswords(this.device, skip);
   }
 
   /** Only with a threshold of 1, and while every log answers. Checks all items first. */
-  addCodes(_items: readonly NewCode[]): Promise<CodeEntry[]> {
-    return notYet();
+  addCodes(items: readonly NewCode[]): Promise<CodeEntry[]> {
+    return this.device.run((logs) => addCodes(logs, items));
   }
 
   /** Prepares first if nothing is ready, which takes seconds; `progress` is called only then. */
-  getCode(_id: string, _progress?: Progress): Promise<Code> {
-    return notYet();
+  getCode(id: string, progress?: Progress): Promise<Code> {
+    return getCode(this.device, id, progress);
   }
 
   /**
    * Prepares until two codes are ready, and does nothing in a vault without codes. Other methods work meanwhile. Call it in the
    * background after `sync`, `addCodes` and `getCode`, also when `getCode` has failed, or the log could tell that it had.
    */
-  prepareCodes(_progress?: Progress): Promise<void> {
-    return notYet();
+  prepareCodes(progress?: Progress): Promise<void> {
+    return topUp(this.device, progress);
   }
 
   remove(...ids: string[]): Promise<void> {
-    return this.whenCurrent(async (session) => {
-      for (const id of ids)
-        requireInput(entryOf(session.state.journal, id) !== undefined, "The vault has no such entry.");
-      for (const remove of chunksOf(ids, REMOVAL_BYTES)) await commit(session, { remove });
-    });
+    return this.device.run((logs) => setRemoved(logs, true, ids));
   }
 
   restore(id: string): Promise<void> {
-    return this.whenCurrent((session) => {
-      const { journal } = session.state;
-      requireInput(entryOf(journal, id) !== undefined, "The vault has no such entry.");
-      const fits = entryOf(journal, id)?.kind === "passkey" || liveEntries(journal, "password").length < MAX_PASSWORDS;
-      requireInput(fits, `A vault holds up to ${MAX_PASSWORDS} passwords.`);
-      return commit(session, { restore: [id] });
-    });
+    return this.device.run((logs) => setRemoved(logs, false, [id]));
   }
 
   /** The caller has checked the RP id against the origin. `publicKey` is a SubjectPublicKeyInfo. */
   createPasskey(wanted: NewPasskey) {
-    return this.whenCurrent(async (session) => {
-      const made = await createPasskey(session, wanted);
-      return { ...made, entry: listed(session.state.journal, made.entry) };
-    });
+    return this.device.run((logs) => createPasskey(logs, wanted));
   }
 
   signWithPasskey(id: string, challenge: Challenge): Promise<{ authenticatorData: Bytes; signature: Bytes }> {
-    return this.run((session) => signWithPasskey(session, find(session, id, "passkey"), challenge));
+    return this.device.run((logs) => signWithPasskey(logs, id, challenge));
   }
 
   /** What was verified earlier is shown even when the log is down or cheats. */
-  async history(): Promise<History> {
-    const problem = await this.whenCurrent(audit).then(
-      () => null,
-      (error: unknown) => {
-        if (!(error instanceof VaultFailure)) throw error;
-        return { code: error.code, message: error.message };
-      },
-    );
-    return this.device.run(async ({ state }) => historyOf(state, problem));
+  history(): Promise<History> {
+    return this.device.run(history);
   }
 
   /** Fresh. For this device's own id, which a copy shares, it first joins again under a new key. */
   revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<Revocation> {
-    return revoke(this.device, deviceId, newRecoveryKey).then(async () => ({
-      ...(await this.outcome()),
-      lockedOut: true,
-    }));
+    return revoke(this.device, deviceId, newRecoveryKey);
   }
 
   /** Fresh. Needs no old recovery key, and keeps the vault's devices. */
   replaceRecoveryKey(): Promise<Outcome> {
-    return renewKeys(this.device, true).then(() => this.outcome());
+    return replaceRecoveryKey(this.device);
   }
 
   /** Fresh. Brings a revoked device back, with the recovery key. */
   rejoin(): Promise<Outcome> {
-    return rejoin(this.device, false).then(() => this.outcome());
+    return rejoin(this.device);
   }
 
   /** Fresh, and may take the recovery key. Does what every "unfinished" alert asks for. The outcome is empty if there was nothing. */
   catchUp(): Promise<Outcome> {
-    return notYet();
+    return catchUp(this.device);
   }
 
   /** Fresh, with the recovery key. Follows another device's move, to an address that the user has typed. */
-  joinLog(_logUrl: string): Promise<void> {
-    return notYet();
+  async joinLog(logUrl: string): Promise<void> {
+    await joinLog(this.device, logUrl);
+    await this.sync();
   }
 
   /** Stops asking a former log that will not answer again, or dismisses a "moved" alert. Its records stay in the history. */
-  forgetLog(_logUrl: string): Promise<void> {
-    return notYet();
+  forgetLog(logUrl: string): Promise<void> {
+    return forgetLog(this.device, logUrl);
   }
 
   /** Fresh, also at the new log. Announces that the log `to` will replace the log `from`, which may be dead. Safe to run again. */
-  startMove(_from: string, _to: string): Promise<Move> {
-    return notYet();
+  startMove(from: string, to: string): Promise<Move> {
+    return startMove(this.device, from, to);
   }
 
   /**
@@ -252,112 +190,59 @@ export class Vault {
    * `missed` if it could not be asked to delete the account.
    */
   finishMove(): Promise<Outcome> {
-    return notYet();
+    return finishMove(this.device);
   }
 
   /** Fresh. Stops any move that is announced, also this device's own. */
   objectToMove(): Promise<Outcome> {
-    return notYet();
+    return safeguards.objectToMove(this.device);
   }
 
   /** Fresh. Goes on with a log that was restored: confirms this device, revokes again, and puts back what the log lost. Without `logUrl`, with every log that needs it. */
-  acceptRestore(_logUrl?: string): Promise<void> {
-    return acceptRestore(this.device);
+  acceptRestore(logUrl?: string): Promise<void> {
+    return acceptRestore(this.device, logUrl);
   }
 
   /** Fresh, as are the next four. Each acts at every log that it concerns, or at `logUrl` alone. */
   object(batch: string): Promise<Outcome> {
-    return this.step("/objections", { batch });
+    return safeguards.objectToBatch(this.device, batch);
   }
 
   cancelDeletion(): Promise<Outcome> {
-    return this.step("/objections", {});
+    return safeguards.cancelDeletion(this.device);
   }
 
-  setLimits(limits: readonly RateLimit[], _logUrl?: string): Promise<Outcome> {
-    return this.step("/policy", { limits }, "PUT");
+  setLimits(limits: readonly RateLimit[], logUrl?: string): Promise<Outcome> {
+    return safeguards.setLimits(this.device, limits, logUrl);
   }
 
   removeHardwareKey(id: string): Promise<Outcome> {
-    return this.step("/hardware-keys/removal", { id });
+    return safeguards.removeHardwareKey(this.device, id);
   }
 
-  async addHardwareKey(_logUrl?: string): Promise<Outcome> {
-    const user = await this.device.logIn();
-    const login = await user.login();
-    await this.send("/hardware-keys", { ...(await user.newHardwareKey()), login });
-    return this.outcome();
+  addHardwareKey(logUrl?: string): Promise<Outcome> {
+    return safeguards.addHardwareKey(this.device, logUrl);
   }
 
   /** Asks Keycloak. Null unless the realm has auditors, and keeps its trail at this vault's only log. */
-  async offeredAuditors(): Promise<Auditors | null> {
-    const consent = await offeredConsent(this.device);
-    return consent ? auditorsIn(consent) : null;
+  offeredAuditors(): Promise<Auditors | null> {
+    return offeredAuditors(this.device);
   }
 
   /** Fresh. Takes the id of the offered auditors, once the user has seen who they are and has agreed. */
-  async allowAuditors(id: string): Promise<void> {
-    const consent = await offeredConsent(this.device);
-    if (consent?.id !== id) {
-      throw new VaultFailure("auditors", "The realm's auditors are not the ones that you were shown. Look again.");
-    }
-    const login = await (await this.device.logIn()).login();
-    await this.whenCurrent((session) => optIn(session, login, consent));
+  allowAuditors(id: string): Promise<void> {
+    return allowAuditors(this.device, id);
   }
 
   /** Fresh. What was recorded for them stays. */
-  async endAuditors(): Promise<void> {
-    const login = await (await this.device.logIn()).login();
-    await this.whenCurrent((session) => optOut(session, login));
+  endAuditors(): Promise<void> {
+    return endAuditors(this.device);
   }
 
   async changePassphrase(passphrase: string): Promise<Vault> {
-    const { ports, file } = this.device;
+    const { ports } = this.device;
     const replacement = await StateFile.create(ports, passphrase);
-    await ports.storage.exclusively(async () => replacement.write(await file.read()));
-    return new Vault(new DeviceFile(ports, replacement));
+    await ports.storage.exclusively(async () => replacement.write(await this.file.read()));
+    return new Vault(ports, replacement);
   }
-
-  private async step(route: string, fields: object, method?: "PUT"): Promise<Outcome> {
-    await this.send(route, { ...fields, login: await (await this.device.logIn()).login() }, method);
-    return this.outcome();
-  }
-
-  private async outcome(): Promise<Outcome> {
-    return { reached: await this.logUrls(), missed: [] };
-  }
-
-  private async send(route: string, body: object, method?: "PUT"): Promise<void> {
-    await this.device.run((session) => session.step(json(route, body, method)));
-  }
-
-  private run<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.device.run((session) => {
-      const { unsaved, rolledBack } = session.state;
-      if (unsaved) {
-        throw new VaultFailure("rollback", "Accepting the log's restore was cut short. Accept it again to finish.");
-      }
-      if (rolledBack) throw new VaultFailure("rollback", rolledBack);
-      return work(session);
-    });
-  }
-
-  private whenCurrent<T>(work: (session: Session, view: AccountView) => Promise<T>): Promise<T> {
-    return this.run(async (session) => work(session, await settle(session)));
-  }
-}
-
-function find<Kind extends Entry["kind"]>({ state }: Session, id: string, kind: Kind) {
-  const entry = entryOf(state.journal, id);
-  requireInput(entry?.kind === kind, `The vault has no such ${kind}.`);
-  requireInput(!state.journal.removed[id], `That ${kind} has been removed. Restore it first.`);
-  return entry as Extract<StoredEntry, { kind: Kind }>;
-}
-
-async function requireNoVault({ storage }: VaultPorts): Promise<void> {
-  if (await storage.read()) throw new VaultFailure("already-enrolled", "This device already has a vault.");
-}
-
-function notYet(): Promise<never> {
-  return Promise.reject(new Error("Not built yet"));
 }

@@ -9,12 +9,16 @@ import { G1 } from "../../src/groups/points";
 import { systemRandom as random } from "../../src/groups/random";
 import { Scalar } from "../../src/groups/scalar";
 import { leafOf } from "../../src/log/merkle";
+import { JOINT_PRESIGNATURE_LENGTH } from "../../src/passkeys/joint";
 import { PRESIGNATURE_LENGTH } from "../../src/passkeys/presignatures";
 import { decodeScalar, encodeScalars, reduce } from "../../src/passkeys/scalars";
 import { IdList, pointOf } from "../../src/passwords/ids";
 import { prove } from "../../src/proof/prover";
 import { sign } from "../../src/proof/signature";
+import { shiftShare } from "../../src/totp/secret";
 import { deviceId } from "../../src/vault/identity";
+import { codeRoutes } from "./log-codes";
+import { dealtShares, idsOf, seatRoutes } from "./log-seats";
 
 const DAY = 86_400;
 const u64 = (value) => new Writer().u64(value).bytes();
@@ -41,6 +45,15 @@ export class PliableLog {
   tamper = {};
   traffic = [];
   data = null;
+  /** Those of one-time codes, by id. No backup has them. */
+  preparations = new Map();
+
+  /** The same log, with data and traffic of its own from here on. */
+  clone() {
+    const { secret, key, account, time } = this;
+    const copied = { traffic: [...this.traffic], data: this.backup(), preparations: new Map(this.preparations) };
+    return Object.assign(new PliableLog(), { secret, key, account, time, ...copied });
+  }
 
   async fetch(url, { method, body = new Uint8Array(), headers }) {
     const { pathname, search, searchParams } = new URL(url);
@@ -52,8 +65,9 @@ export class PliableLog {
     try {
       if (claim.length > 0 && !["POST /account", "POST /devices"].includes(route)) this.admit(call.device, route);
       const input = headers["content-type"] === "application/json" ? JSON.parse(fromUtf8(body)) : body;
-      const honest = this.routes[route](input, call);
-      const answer = this.tamper[route] ? this.tamper[route](honest, input) : honest;
+      this.requireOwnLogin(input.idToken ?? input.login?.idToken);
+      const honest = await this.routes[route](input, call);
+      const answer = this.tamper[route] ? await this.tamper[route](honest, input) : honest;
       if (answer instanceof Uint8Array) return new Response(answer);
       return new Response(
         JSON.stringify(answer, (_, value) => (value instanceof Uint8Array ? toBase64Url(value) : value)),
@@ -68,6 +82,11 @@ export class PliableLog {
     throw new Refused(code);
   }
 
+  requireOwnLogin(idToken) {
+    const nonce = idToken && JSON.parse(fromUtf8(fromBase64Url(idToken.split(".")[1]))).nonce;
+    if (nonce && nonce.split(".")[1] !== toBase64Url(this.key.encode())) this.refuse("login-needed");
+  }
+
   admit(id, route) {
     const { state } = this.device(id) ?? this.refuse("bad-signature");
     if (state === "revoked") this.refuse(state);
@@ -75,7 +94,7 @@ export class PliableLog {
   }
 
   device(id) {
-    return this.data.devices.find((device) => device.id === id);
+    return this.data?.devices.find((device) => device.id === id);
   }
 
   backup() {
@@ -83,7 +102,8 @@ export class PliableLog {
   }
 
   restore(backup) {
-    this.data = { ...structuredClone(backup), batches: [] };
+    this.data = { ...structuredClone(backup), batches: [], lots: {}, handover: null };
+    this.preparations.clear();
     for (const device of this.data.devices) if (device.state === "active") device.state = "suspended";
     this.record(14, { id: random(32), device: toBase64Url(new Uint8Array(16)) }, u64(this.time));
   }
@@ -101,13 +121,25 @@ export class PliableLog {
   }
 
   view(call) {
-    const { epoch, pins, changes, devices, batches, deletesAt } = this.data;
+    const { epoch, pins, changes, devices, batches, deletesAt, handover, limits } = this.data;
     const owned = batches.filter(({ device, remaining }) => device && remaining > 0);
     return {
-      ...{ epoch, ...pins, deletesAt, journalLength: changes.length, head: this.head(), limits: [], hardwareKeys: [] },
+      ...{
+        epoch,
+        ...pins,
+        deletesAt,
+        handover,
+        journalLength: changes.length,
+        head: this.head(),
+        limits,
+        hardwareKeys: [],
+      },
+      preparations: [...this.preparations].flatMap(([id, { device, step }]) =>
+        device === call.device && step === 4 ? id : [],
+      ),
       envelope: this.device(call.device).envelope,
       devices: devices.map(({ id, state, addedAt }) => ({ id, state, addedAt })),
-      batches: owned.map(({ shares, ...batch }) => batch),
+      batches: owned.map(({ shares, spent, ...batch }) => batch),
     };
   }
 
@@ -116,9 +148,19 @@ export class PliableLog {
     return this.view(call);
   }
 
-  addBatch({ id, shares }, device, usableAt) {
-    const size = fromBase64Url(shares).length / PRESIGNATURE_LENGTH;
-    this.data.batches.push({ id, shares, device, spare: device === null, size, remaining: size, usableAt });
+  addBatch({ id, shares, joint }, device, usableAt) {
+    const size = fromBase64Url(shares).length / (joint ? JOINT_PRESIGNATURE_LENGTH : PRESIGNATURE_LENGTH);
+    this.data.batches.push({
+      id,
+      shares,
+      joint,
+      device,
+      spare: device === null,
+      size,
+      remaining: size,
+      spent: [],
+      usableAt,
+    });
   }
 
   powers(label, bases, k = shareOf(this.data.k)) {
@@ -148,45 +190,52 @@ export class PliableLog {
   }
 
   routes = {
+    ...seatRoutes(this),
+    ...codeRoutes(this),
     "GET /log": () => ({
       key: this.key.encode(),
       issuer: "https://id.example/realms/demo",
       clientId: "cloakroom-vault",
+      objectionSeconds: DAY,
     }),
     "POST /lookup": () => ({
       account: this.account,
       hardwareKeys: [],
       recovery: this.data && { epoch: this.data.epoch, envelope: this.data.recovery.envelope },
     }),
-    "POST /account": ({ device, recovery, batch, spares }, call) => {
-      const [k, x] = [Scalar.random(random), p256.utils.randomSecretKey()];
-      this.data = {
-        epoch: 0,
-        k: toBase64Url(k.encode()),
-        x: decodeScalar(x),
-        recovery,
-        changes: [],
-        records: [],
-        batches: [],
-        lists: {},
+    "POST /account": ({ device, recovery, batch, moreBatches = [], spares, shares }, call) => {
+      if (this.data) this.refuse("enrolled");
+      const { k, x, codes } = shares
+        ? dealtShares(this, shares, call)
+        : { k: Scalar.random(random), x: decodeScalar(p256.utils.randomSecretKey()), codes: {} };
+      const nothingYet = { changes: [], records: [], batches: [], limits: [], lists: {}, lots: {} };
+      this.data = { epoch: 0, k: toBase64Url(k.encode()), x, codes, recovery, ...nothingYet };
+      this.data.pins = {
+        passwordKey: G1.generator.pow(k).encode(),
+        passkeyKey: p256.getPublicKey(encodeScalars(x), false),
       };
-      this.data.pins = { passwordKey: G1.generator.pow(k).encode(), passkeyKey: p256.getPublicKey(x, false) };
       this.data.devices = [{ id: deviceId(device), state: "active", addedAt: this.time }];
-      this.addBatch(batch, call.device, this.time);
+      for (const own of [batch, ...moreBatches]) this.addBatch(own, call.device, this.time);
       for (const spare of spares) this.addBatch(spare, null, this.time);
       return this.step(1, call);
     },
     "GET /account": (_, call) => this.view(call),
     "POST /devices": ({ device }, call) => {
+      if (this.device(call.device)) this.refuse("exists");
       this.data.devices.push({ id: deviceId(device), state: "active", addedAt: this.time });
-      Object.assign(this.data.batches.find((batch) => !batch.device) ?? {}, { device: call.device });
+      const spares = this.data.batches.filter((batch) => !batch.device);
+      for (const spare of spares.filter(({ id }) => id.slice(0, 10) === spares[0].id.slice(0, 10)))
+        spare.device = call.device;
       return this.step(6, call);
     },
     "POST /devices/confirmation": (_, call) => {
       this.device(call.device).state = "active";
       return this.step(15, call);
     },
-    "POST /epochs": ({ epoch: ending, position, sealed, keep, recovery, passwordShift, passkeyShift }, call) => {
+    "POST /epochs": (
+      { epoch: ending, position, sealed, keep, recovery, passwordShift, passkeyShift, codeShift },
+      call,
+    ) => {
       this.requireCurrent(ending, position);
       const epoch = ending + 1;
       const { data } = this;
@@ -195,7 +244,9 @@ export class PliableLog {
       for (const device of revoked) device.state = "revoked";
       data.k = toBase64Url(shareOf(data.k).times(shareOf(passwordShift)).encode());
       data.x -= decodeScalar(fromBase64Url(passkeyShift));
-      Object.assign(data, { epoch, recovery });
+      for (const [id, share] of Object.entries(data.codes))
+        data.codes[id] = shiftShare(share, fromBase64Url(id), [fromBase64Url(codeShift)]);
+      Object.assign(data, { epoch, recovery, handover: null });
       data.changes.push({ epoch, sealed });
       return this.step(7, call, concatBytes(...revoked.map(({ id }) => fromBase64Url(id))));
     },
@@ -205,7 +256,7 @@ export class PliableLog {
       this.data.changes.push({ epoch, sealed });
       return this.step(5, call, u32(position));
     },
-    "POST /passwords/ids": ({ count }) => this.draw(Array.from({ length: count }, () => random(16))),
+    "POST /passwords/ids": (order, call) => this.draw(idsOf(this, order, call)),
     "PUT /passwords/list": (body, call) => {
       this.data.lists[call.device] = Reader.message(body, (reader) =>
         Array.from({ length: reader.u32() }, () => reader.raw(16)),
@@ -251,9 +302,20 @@ export class PliableLog {
       this.addBatch(batch, call.device, this.time + DAY);
       return this.step(8, call, fromBase64Url(batch.id));
     },
-    "POST /objections": ({ batch }, call) => {
+    "POST /objections": ({ batch, handover }, call) => {
+      const detail = batch ?? (handover ? this.data.handover.to : "");
       this.data.batches = this.data.batches.filter(({ id }) => id !== batch);
-      return this.step(9, call, fromBase64Url(batch));
+      if (!batch) this.data[handover ? "handover" : "deletesAt"] = null;
+      return this.step(9, call, fromBase64Url(detail));
+    },
+    "PUT /policy": ({ limits }, call) => {
+      this.data.limits = limits;
+      return this.step(10, call);
+    },
+    "POST /deletion": () => {
+      this.data.deletesAt ??= this.time + DAY;
+      this.record(13, { id: random(32), device: toBase64Url(new Uint8Array(16)) }, u64(this.data.deletesAt));
+      return { deletesAt: this.data.deletesAt };
     },
     "GET /records": (_, { from }) => ({ records: this.data.records.slice(from, from + 4) }),
   };

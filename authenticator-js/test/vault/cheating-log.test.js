@@ -5,7 +5,7 @@ import { G1 } from "../../src/groups/points";
 import { systemRandom } from "../../src/groups/random";
 import { Scalar } from "../../src/groups/scalar";
 import { sealEnvelope } from "../../src/vault/keyring";
-import { homeOf } from "../../src/vault/state";
+import { homeOf } from "../../src/vault/membership";
 import { failsWith, household, item, TestDevice } from "../support/vault";
 
 const DAY = 86_400;

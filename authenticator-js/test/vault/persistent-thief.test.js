@@ -2,14 +2,15 @@ import { expect, test } from "vitest";
 import { toBase64Url } from "../../src/encoding/bytes";
 import { systemRandom } from "../../src/groups/random";
 import { json } from "../../src/log/transport";
-import { dealOwnBatch } from "../../src/vault/batches";
+import { dealOwnBatch } from "../../src/vault/dealing";
 import { deviceId } from "../../src/vault/identity";
 import { commit } from "../../src/vault/sync";
 import { household, TestDevice } from "../support/vault";
 
 const DAY = 86_400;
 const alertsOf = async ({ vault }) => (await vault.sync()).alerts.map(({ kind }) => kind);
-const dealBatch = (thief) => thief.run((session) => session.step(json("/batches", dealOwnBatch(systemRandom).upload)));
+const dealBatch = (thief) =>
+  thief.run((session) => session.step(json("/batches", dealOwnBatch([{ seat: 1 }], systemRandom).uploads[0])));
 
 test("a full journal stops neither a copied device nor a new one from revoking", async () => {
   const { log, user, laptop, phone } = await household();

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { systemRandom } from "../../src/groups/random";
 import { json } from "../../src/log/transport";
-import { dealOwnBatch } from "../../src/vault/batches";
-import { newDevice } from "../../src/vault/enrolment";
+import { dealOwnBatch } from "../../src/vault/dealing";
 import { deviceId } from "../../src/vault/identity";
+import { newDevice } from "../../src/vault/joining";
 import { lengthOf } from "../../src/vault/journal";
 import { commit } from "../../src/vault/sync";
 import { failsWith, household, item, TestDevice } from "../support/vault";
@@ -15,7 +15,8 @@ describe("a thief with a device's whole state", () => {
     await thief.vault.getPassword(bank.id);
     await thief.run((session) => {
       const relabelled = { ...session.state.journal.entries[bank.id], origin: "https://weather.example" };
-      return commit(session, { add: [relabelled], remove: [bank.id] });
+      delete session.state.journal.entries[bank.id];
+      return commit(session, { add: [relabelled], turns: [{ id: bank.id, turn: 1 }] });
     });
     const { events, problem } = await laptop.vault.history();
     expect(problem).toBeNull();
@@ -50,8 +51,8 @@ describe("a thief with a device's whole state", () => {
 
   test("has their batch flagged, and the owner objects", async () => {
     const { laptop } = await household();
-    const { own, upload } = dealOwnBatch(systemRandom);
-    await laptop.copy().run((session) => session.step(json("/batches", upload)));
+    const { own, uploads } = dealOwnBatch([{ seat: 1 }], systemRandom);
+    await laptop.copy().run((session) => session.step(json("/batches", uploads[0])));
     expect((await laptop.vault.sync()).alerts).toContainEqual(
       expect.objectContaining({ kind: "waiting-batch", batch: own.id }),
     );
@@ -130,7 +131,7 @@ describe("revoking", () => {
     Object.assign(log, { admit() {}, requireCurrent() {} });
     await phone.run((session) =>
       commit(Object.assign(session, { state: { ...session.state, journal: { ...session.state.journal, chain } } }), {
-        remove: [bank.id],
+        turns: [{ id: bank.id, turn: 1 }],
       }),
     );
     await failsWith(laptop.vault.sync(), "log-cheated", "earlier epoch");

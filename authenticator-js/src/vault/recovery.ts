@@ -1,0 +1,65 @@
+import { formatRecoveryKey, parseRecoveryKey, RECOVERY_KEY_SIZE, type TypingMistake } from "../credential/recovery-key";
+import { type Bytes, equalBytes } from "../encoding/bytes";
+import type { VaultFailure } from "./failure";
+import { deviceId, publicKeysOf } from "./identity";
+import type { VaultState } from "./membership";
+import type { VaultPorts } from "./ports";
+
+const MISTAKES: Record<TypingMistake, string> = {
+  empty: "No recovery key was given.",
+  "foreign-characters": "A recovery key has only letters and digits.",
+  "wrong-length": "A recovery key has 26 letters and digits.",
+  "wrong-key": "That is not this vault's recovery key.",
+};
+
+/** The recovery key, for as long as one step lasts: the user gives it once, however many logs need it. */
+export class RecoveryKey {
+  private held: Bytes | undefined;
+
+  constructor(private readonly ports: VaultPorts) {}
+
+  /** The user keeps it before a log hears of it, so a crash cannot leave an account that nobody can open. */
+  async create(): Promise<Bytes> {
+    const key = this.ports.random(RECOVERY_KEY_SIZE);
+    await this.ports.recovery.keep(formatRecoveryKey(key));
+    this.held = key;
+    return key;
+  }
+
+  /** The key that the vault's accounts have now. */
+  current(vault: VaultState): Promise<Bytes> {
+    const ids = currentRecoveryIds(vault);
+    return this.opening(async (key) => (ids.includes(deviceId(await publicKeysOf(key))) ? key : undefined));
+  }
+
+  /**
+   * Asks until `open` gives something. One of several logs can have an older key, or lie, so `giveUp` is thrown if a key fails
+   * that has fitted elsewhere, or that the user types twice.
+   */
+  async opening<T>(open: (key: Bytes) => Promise<T | undefined>, giveUp?: VaultFailure): Promise<T> {
+    const atOnce = this.held && (await open(this.held));
+    if (atOnce) return atOnce;
+    if (this.held && giveUp) throw giveUp;
+    for (let mistake: string | undefined, last: Bytes | undefined; ; ) {
+      const key = parseRecoveryKey(await this.ports.recovery.ask(mistake));
+      if (typeof key === "string") {
+        mistake = MISTAKES[key];
+        continue;
+      }
+      const opened = await open(key);
+      if (opened) {
+        this.held = key;
+        return opened;
+      }
+      if (giveUp && last && equalBytes(key, last)) throw giveUp;
+      last = key;
+      mistake = MISTAKES["wrong-key"] + (giveUp ? " If it is, give it again to go on without this log." : "");
+    }
+  }
+}
+
+/** A recovery key is named as a device is. */
+export function currentRecoveryIds({ members, barred }: VaultState): string[] {
+  const ids = members.filter(({ gone, sharing }) => sharing && !gone).map(({ keyring }) => deviceId(keyring.recovery));
+  return [...new Set(ids)].filter((id) => !barred.includes(id));
+}
