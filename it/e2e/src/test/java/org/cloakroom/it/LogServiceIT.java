@@ -47,6 +47,7 @@ import org.cloakroom.core.testing.TestPasskeys;
 import org.cloakroom.core.testing.TestPasswords;
 import org.cloakroom.core.testing.TestZkbProver.Lie;
 import org.cloakroom.core.testing.Thieves;
+import org.cloakroom.core.totp.Suite;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.AtOnce;
 import org.cloakroom.it.harness.Authenticator;
@@ -230,6 +231,14 @@ class LogServiceIT {
 
         assertThat(outcomes).containsOnlyOnce("ok").containsOnly("ok", "presignature");
         assertThat(device.kinds()).containsExactly(Kind.ENROLLED, Kind.PASSKEY_LOGIN);
+    }
+
+    @Test
+    void aCodeComesWithTheLargestSuitesMessages() {
+        SimulatedCodes codes = new SimulatedCodes(TestDevice.enrolled(log, 1)).add(2);
+        codes.suite = Suite.LARGEST;
+
+        codes.use(codes.prepare(), 1);
     }
 
     @Test

@@ -16,13 +16,15 @@ import org.cloakroom.core.testing.TestCodes;
 import org.cloakroom.core.testing.TestEvaluator;
 import org.cloakroom.core.totp.Suite;
 
-/** A device's side of docs/protocol/totp.md, with the suite of SHA-1 alone. */
+/** A device's side of docs/protocol/totp.md. Its entries use SHA-1. */
 public final class SimulatedCodes {
     public static final Suite SUITE = new Suite(1);
 
     public record Ready(Bytes id, TestEvaluator evaluator) {}
 
     public final List<TestCodes.Entry> entries = new ArrayList<>();
+
+    public Suite suite = SUITE;
 
     private final SimulatedDevice device;
 
@@ -67,20 +69,20 @@ public final class SimulatedCodes {
                 "/v1/codes/preparations",
                 Encoder.versioned()
                         .fixed(id)
-                        .u8(SUITE.id())
+                        .u8(suite.id())
                         .u8(step)
                         .fixed(message)
                         .finish());
     }
 
     public Ready prepare() {
-        return prepare(RANDOM.bytes(16), new TestEvaluator(SUITE.plan(), RANDOM), (step, call) -> device.send(call));
+        return prepare(RANDOM.bytes(16), new TestEvaluator(suite.plan(), RANDOM), (step, call) -> device.send(call));
     }
 
     /** {@code deliver} gets each step's call. A refusal fails the test, with its problem as the message. */
     public Ready prepare(Bytes id, TestEvaluator evaluator, BiFunction<Integer, Call, Reply> deliver) {
         Bytes context = Bytes.frame(List.of(
-                device.account, device.id(), id, new Encoder().u8(SUITE.id()).finish()));
+                device.account, device.id(), id, new Encoder().u8(suite.id()).finish()));
         return new Ready(
                 id,
                 evaluator.prepare(
