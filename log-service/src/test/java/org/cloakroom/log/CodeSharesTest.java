@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -110,6 +111,21 @@ class CodeSharesTest {
 
         codes.use(Preparer.give(log, device), 2);
         assertThat(log.keys("/codes/")).hasSize(1);
+    }
+
+    @Test
+    void aRevocationThatLosesToASmallWriteDoesNotShiftAgain() {
+        SimulatedDevice thief = device.copy();
+        thief.wire = log.otherNode();
+        List<String> atFirstAttempt = new ArrayList<>();
+        log.beforeNextCommit(() -> {
+            atFirstAttempt.addAll(log.keys("/codes/"));
+            thief.post("/v1/passwords/lot", Map.of()).ok();
+        });
+
+        codes.revokeAllBut();
+
+        assertThat(log.keys("/codes/")).hasSize(1).isSubsetOf(atFirstAttempt);
     }
 
     @Test

@@ -139,6 +139,21 @@ class HandoverTest {
     }
 
     @Test
+    void aParcelDoesNotLeaveOnceItsHandoverIsReplaced() {
+        SimulatedDevice rival = device.copy();
+        rival.user = device.user;
+        rival.wire = log.otherNode();
+        ready();
+        log.beforeNextCommit(() -> {
+            rival.postFresh("/v1/handover", Map.of("to", G1.GENERATOR.encode(), "url", URL))
+                    .ok();
+            log.pass(TestLog.OBJECTION_PERIOD);
+        });
+
+        assertThat(order(device).code()).isEqualTo("handover");
+    }
+
+    @Test
     void anObjectionStopsEvenAParcelThatIsSealedAlready() {
         SimulatedDevice phone = TestLog.joined(device);
         phone.wire = log.otherNode();

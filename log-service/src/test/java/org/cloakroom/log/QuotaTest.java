@@ -21,6 +21,7 @@ import org.cloakroom.log.api.Route;
 import org.cloakroom.log.state.Rules;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedCodes;
 import org.cloakroom.log.testing.SimulatedDevice;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +104,17 @@ class QuotaTest {
         assertThat(Stream.generate(() -> device.send(device.passwordCall(wrong)).code())
                         .limit(5))
                 .containsExactly("invalid-proof", "invalid-proof", "invalid-proof", "invalid-proof", "rate");
+    }
+
+    @Test
+    void writesWithoutARecordCountAsWork() {
+        SimulatedCodes codes = new SimulatedCodes(device);
+        for (int i = 0; i < 3; i++) {
+            device.post("/v1/passwords/lot", Map.of()).ok();
+            codes.add(1);
+        }
+
+        assertThat(device.post("/v1/passwords/lot", Map.of()).code()).isEqualTo("rate");
     }
 
     @Test
