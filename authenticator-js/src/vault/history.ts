@@ -106,7 +106,7 @@ function merged(events: readonly Event[], threshold: number): Event[] {
 /** By what a login's record decrypts to. Removed entries count, since a thief can still use their ids, and so do rivals. */
 function labelsOf(state: VaultState): Map<string, Label> {
   const labels = new Map<string, Label>();
-  for (const entry of [...Object.values(state.contents.entries), ...state.rivals]) {
+  for (const entry of [...Object.values(state.contents.entries), ...Object.values(state.rivals).flat()]) {
     const isPasskey = entry.kind === "passkey";
     const subject = toBase64Url(isPasskey ? rpIdHash(entry.rpId) : pointFor(state, entry.id).encode());
     const [own, other] = [{ site: siteOf(entry), username: isPasskey ? null : entry.username }, labels.get(subject)];

@@ -95,8 +95,8 @@ export interface VaultState {
   device: OwnDevice;
   members: Membership[];
   readonly contents: Contents;
-  /** Entries that one journal has under an id that another gives to a different entry. */
-  readonly rivals: StoredEntry[];
+  /** By id: what some journal has in place of the entry that this device saw first. */
+  readonly rivals: Record<string, StoredEntry[]>;
   /** Devices and recovery keys that were revoked at any log. */
   barred: string[];
   move?: PendingMove;
@@ -107,7 +107,7 @@ export interface VaultState {
 }
 
 export function emptyVault(device: OwnDevice): VaultState {
-  return { device, members: [], contents: emptyContents(), rivals: [], barred: [], dismissed: [], points: {} };
+  return { device, members: [], contents: emptyContents(), rivals: {}, barred: [], dismissed: [], points: {} };
 }
 
 export function newMembership(log: PinnedLog, account: string, device: OwnDevice, keyring: Keyring): Membership {

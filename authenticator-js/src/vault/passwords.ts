@@ -81,9 +81,7 @@ export async function exportPasswords(device: DeviceFile, skip?: (failure: Vault
   const values = combine(parts);
   const opened: { entry: PasswordEntry; secret: Secret }[] = [];
   for (const [index, first] of entries.entries()) {
-    const rivals = logs.state.rivals.flatMap((rival) =>
-      rival.id === first.id && rival.kind === "password" ? rival : [],
-    );
+    const rivals = (logs.state.rivals[first.id] ?? []).filter((rival) => rival.kind === "password");
     for (const entry of [first, ...rivals]) {
       try {
         opened.push({

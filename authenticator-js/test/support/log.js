@@ -11,13 +11,15 @@ import { Scalar } from "../../src/groups/scalar";
 import { leafOf } from "../../src/log/merkle";
 import { JOINT_PRESIGNATURE_LENGTH } from "../../src/passkeys/joint";
 import { PRESIGNATURE_LENGTH } from "../../src/passkeys/presignatures";
-import { decodeScalar, encodeScalars, reduce } from "../../src/passkeys/scalars";
+import { decodeScalar, encodeScalars } from "../../src/passkeys/scalars";
 import { IdList, pointOf } from "../../src/passwords/ids";
 import { prove } from "../../src/proof/prover";
 import { sign } from "../../src/proof/signature";
 import { shiftShare } from "../../src/totp/secret";
 import { deviceId } from "../../src/vault/identity";
 import { codeRoutes } from "./log-codes";
+import { passkeyRoutes } from "./log-passkeys";
+import { safeguardRoutes } from "./log-safeguards";
 import { dealtShares, idsOf, seatRoutes } from "./log-seats";
 
 const DAY = 86_400;
@@ -192,6 +194,8 @@ export class PliableLog {
   routes = {
     ...seatRoutes(this),
     ...codeRoutes(this),
+    ...passkeyRoutes(this),
+    ...safeguardRoutes(this),
     "GET /log": () => ({
       key: this.key.encode(),
       issuer: "https://id.example/realms/demo",
@@ -282,47 +286,8 @@ export class PliableLog {
       this.record(4, call);
       return { head: this.head(), evaluated: this.powers("export", points) };
     },
-    "POST /passkeys/login": (body, call) => {
-      const [epoch, id, index, hash, record, d1, e1] = Reader.message(body.slice(0, 169), (reader) => [
-        ...[reader.u32(), toBase64Url(reader.raw(16)), reader.u32()],
-        ...[reduce(reader.raw(32)), reader.raw(48), reduce(reader.raw(32)), reduce(reader.raw(32))],
-      ]);
-      this.requireCurrent(epoch);
-      const batch = this.data.batches.find((held) => held.id === id) ?? this.refuse("presignature");
-      const shares = fromBase64Url(batch.shares).slice(index * PRESIGNATURE_LENGTH);
-      const [f, k0, a0, b0, c0] = [0, 32, 64, 96, 128].map((at) => reduce(shares.slice(at, at + 32)));
-      const [d0, e0] = [k0 - a0, this.data.x - b0];
-      const [d, e] = [d0 + d1, e0 + e1];
-      batch.remaining--;
-      this.record(3, call, record);
-      const answer = encodeScalars(d0, e0, f, k0 * hash + f * (d * e + d * b0 + e * a0 + c0));
-      return Writer.versioned().raw(this.head()).raw(passkeyAnswer(answer)).bytes();
-    },
-    "POST /batches": (batch, call) => {
-      this.addBatch(batch, call.device, this.time + DAY);
-      return this.step(8, call, fromBase64Url(batch.id));
-    },
-    "POST /objections": ({ batch, handover }, call) => {
-      const detail = batch ?? (handover ? this.data.handover.to : "");
-      this.data.batches = this.data.batches.filter(({ id }) => id !== batch);
-      if (!batch) this.data[handover ? "handover" : "deletesAt"] = null;
-      return this.step(9, call, fromBase64Url(detail));
-    },
-    "PUT /policy": ({ limits }, call) => {
-      this.data.limits = limits;
-      return this.step(10, call);
-    },
-    "POST /deletion": () => {
-      this.data.deletesAt ??= this.time + DAY;
-      this.record(13, { id: random(32), device: toBase64Url(new Uint8Array(16)) }, u64(this.data.deletesAt));
-      return { deletesAt: this.data.deletesAt };
-    },
     "GET /records": (_, { from }) => ({ records: this.data.records.slice(from, from + 4) }),
   };
-}
-
-function passkeyAnswer(scalars) {
-  return Writer.versioned().raw(scalars).bytes();
 }
 
 /** Just enough of Keycloak for a login that always succeeds. */

@@ -1,6 +1,10 @@
 import { vi } from "vitest";
 import { PliableLog } from "./log";
 
+export const [A, B, C, D] = ["a", "b", "c", "d"].map((name) => `${name}.example`);
+export const url = (host) => `https://${host}`;
+export const statesOf = async ({ vault }) => (await vault.sync()).logs.map(({ state }) => state);
+
 const realTimeout = setTimeout;
 
 /** Logs by host name, with one clock. A host has a log as soon as it is asked for. */
@@ -39,10 +43,9 @@ export class Network {
   async trafficOf(work) {
     for (const log of this.logs.values()) log.traffic = [];
     await work();
-    return [...this.logs].map(([host, { traffic }]) => [
-      host,
-      traffic.map(({ route, body }) => `${route} ${body.length}`),
-    ]);
+    return [...this.logs].flatMap(([host, { traffic }]) =>
+      traffic.map(({ route, body }) => `${host} ${route} ${body.length}`),
+    );
   }
 
   /** The log accepts no more requests for this route. */
@@ -54,9 +57,9 @@ export class Network {
   }
 }
 
-/** Makes the vault's patience with a slow log fifty times shorter, until the mock is restored. */
+/** Makes the vault's patience with a slow log twenty times shorter, until the mock is restored. */
 export function hurry() {
   return vi
     .spyOn(globalThis, "setTimeout")
-    .mockImplementation((run, millis, ...rest) => realTimeout(run, millis / 50, ...rest));
+    .mockImplementation((run, millis, ...rest) => realTimeout(run, millis / 20, ...rest));
 }

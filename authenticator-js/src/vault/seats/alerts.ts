@@ -115,7 +115,9 @@ function entryAlerts({ state, current }: Logs): Alert[] {
     const message = `${log.url} has lost its shares of the one-time codes for ${someSites(lost)}. Set them up again at their sites, and remove these.`;
     return lost.length > 0 ? [{ kind: "lost-codes", log: log.url, message }] : [];
   });
-  const rivals = state.rivals.filter(({ id }) => !isRemoved(state.contents, id));
+  const rivals = Object.values(state.rivals)
+    .flat()
+    .filter(({ id }) => !isRemoved(state.contents, id));
   if (rivals.length > 0) {
     const sites = someSites([...live(rivals.map(({ id }) => id)), ...rivals]);
     const message = `Someone with this vault's keys has given two logs different entries under one id: ${sites}. Revoke their device, and replace those entries.`;

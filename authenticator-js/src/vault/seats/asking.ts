@@ -124,7 +124,9 @@ export async function settleAll(logs: Logs): Promise<Session[]> {
     // It is back from an outage that explains the lapse.
     if (session.state.isFailing && !session.failure) noteLapse(logs, session);
     session.state.isFailing = session.failure !== undefined;
-    if (logs.isFormer(session) && wasRefused(session.failure, "bad-signature")) session.state.gone = true;
+    const isAbandoned = session.state.unfinished === "move" && logs.state.move?.to.logKey !== session.state.log.logKey;
+    if ((isAbandoned || logs.isFormer(session)) && wasRefused(session.failure, "bad-signature"))
+      session.state.gone = true;
   }
   merge(logs);
   return logs.joined.filter(({ failure }) => !failure);

@@ -51,6 +51,9 @@ export async function finishMove(device: DeviceFile): Promise<Outcome> {
         if (logKey === session.state.log.logKey) await upload(session, own, half);
     });
     delete current.state.move;
+    current.state.members = current.state.members.filter(
+      ({ log, unfinished }) => !(unfinished && log.url === move.from),
+    );
     return current;
   });
   const tally = new Tally();

@@ -35,7 +35,8 @@ function adopted({ contents, rivals }: VaultState, entry: StoredEntry): StoredEn
   const first = entryOf(contents, entry.id) ?? entry;
   contents.entries[entry.id] = first;
   if (isSameEntry(first, entry)) return first;
-  if (!rivals.some((rival) => isSameEntry(rival, entry))) rivals.push(entry);
+  const known = rivals[entry.id] ?? [];
+  if (!known.some((rival) => isSameEntry(rival, entry))) rivals[entry.id] = [...known, entry];
   return entry;
 }
 
