@@ -6,7 +6,7 @@ import { SPARE_GROUP_SIZE } from "./change";
 import { BATCH_SIZE, dealOwnBatch, type Holder, nameOfSet, spareSeed, type Upload } from "./dealing";
 import { VaultFailure } from "./failure";
 import type { OwnBatch } from "./membership";
-import { askAll } from "./seats/asking";
+import { askAll, noteLapse } from "./seats/asking";
 import type { Logs } from "./seats/logs";
 import { subsetsOf } from "./seats/shamir";
 import type { Session } from "./session";
@@ -46,6 +46,9 @@ export function setsOf(logs: Logs, sessions: readonly Session[]): Session[][] {
 
 /** Deals a batch for each set of healthy logs that has few left. A log that refuses one is left out of the other sets. */
 export async function refill(logs: Logs): Promise<void> {
+  // Or a log that hangs on a batch would hold up every sync.
+  const isUnfit = (session: Session) =>
+    session.failure || (!logs.sole && logs.lapseOf(session)?.code === "unreachable");
   for (const set of setsOf(logs, logs.healthy)) {
     const name = nameOfSet(set.map(holderOf));
     const isClogged = set.some(({ state, view }) => {
@@ -55,10 +58,10 @@ export async function refill(logs: Logs): Promise<void> {
         MAX_STRANDED
       );
     });
-    if (isClogged || set.some(({ failure }) => failure) || countLeft(unspentBatches(logs, set)) >= REFILL_BELOW)
-      continue;
+    if (isClogged || set.some(isUnfit) || countLeft(unspentBatches(logs, set)) >= REFILL_BELOW) continue;
     const { own, uploads } = dealOwnBatch(set.map(holderOf), logs.ports.random);
     await askAll(set, 1, (session) => upload(session, own, at(uploads, set.indexOf(session))));
+    for (const session of set) if (session.failure?.code === "unreachable") noteLapse(logs, session);
   }
 }
 

@@ -7,6 +7,8 @@ import { merge } from "./seats/replication";
 import { explained, type Session } from "./session";
 import type { StateFile } from "./state";
 
+const STEP_MILLIS = 120_000;
+
 /** Runs work on the stored state, one piece at a time. */
 export class DeviceFile {
   constructor(
@@ -35,7 +37,9 @@ export class DeviceFile {
   at<T>(log: PinnedLog, work: (session: Session, logs: Logs) => Promise<T>): Promise<T> {
     return this.run(async (logs) => {
       const session = logs.at(log);
-      const answer = await attempt(session, () => work(session, logs));
+      // One log that answers without end must not keep a revocation from the others.
+      const deadline = logs.sole ? undefined : AbortSignal.timeout(STEP_MILLIS);
+      const answer = await attempt(session, () => work(session, logs), deadline);
       if (!answer) throw session.failure;
       return answer.value;
     });

@@ -65,6 +65,12 @@ export class LoggedIn {
     if (back.get("state") !== state || result === null) {
       throw new VaultFailure("login-failed", `The hardware key was not used: ${back.get("error") ?? "no answer"}.`);
     }
-    return JSON.parse(fromUtf8(fromBase64Url(result)));
+    try {
+      return JSON.parse(fromUtf8(fromBase64Url(result)));
+    } catch (cause) {
+      throw new VaultFailure("log-cheated", "The log's page for hardware keys gave an answer that cannot be read.", {
+        cause,
+      });
+    }
   }
 }

@@ -16,7 +16,7 @@ import { combine } from "../../src/vault/password-values";
 import { derive, unseal } from "../../src/vault/sealing";
 import { PASSKEY_FIELD, weightsOf } from "../../src/vault/seats/shamir";
 import { A, B, C, statesOf, url } from "../support/network";
-import { failsWith, household, item } from "../support/vault";
+import { failsWith, household, item, TestDevice } from "../support/vault";
 
 const twoOfThree = () => household([A, B, C], 2);
 const flipLast = (answer) => answer.map((byte, index) => byte ^ Number(index === answer.length - 1));
@@ -224,6 +224,28 @@ describe("one log of three that cheats", () => {
     await laptop.vault.addPasswords([item("new.example")]);
     expect(await statesOf(laptop)).toEqual(["ok", "ok", "ok"]);
     expect(await statesOf(phone)).toEqual(["failing", "ok", "ok"]);
+  });
+
+  test("with its page for hardware keys does not keep a revocation from the others", async () => {
+    const { log, laptop, phone } = await twoOfThree();
+    log.at(A).tamper["POST /lookup"] = (found) => ({ ...found, hardwareKeys: ["any"] });
+    const { visit } = laptop.ports.browser;
+    laptop.ports.browser.visit = async (page, logUrl) => {
+      const state = new URLSearchParams(new URL(page).hash.slice(1)).get("state");
+      return state ? `http://127.0.0.1/callback?state=${state}&result=AAAA` : visit(page, logUrl);
+    };
+    expect(await laptop.vault.revoke(await phone.id())).toMatchObject({
+      lockedOut: true,
+      missed: [{ code: "log-cheated" }],
+    });
+  });
+
+  test("sends a joining device to no other login page, and passes for no other log", async () => {
+    const { log, user } = await twoOfThree();
+    log.at(A).tamper["GET /log"] = (description) => ({ ...description, issuer: "https://phishing.example" });
+    log.logs.set(B, log.at(C));
+    const tablet = await TestDevice.enrolled(log, user, "Tablet", [C]);
+    expect(tablet.missed).toMatchObject([{ url: url(B), message: expect.stringContaining("another key") }]);
   });
 
   test("cannot spend at another log the login that it was shown", async () => {

@@ -47,7 +47,7 @@ function recentProblem(logs: Logs, session: Session): Problem | undefined {
   // With one log the user has seen the failure. The others are of a kind that a sync would have met again.
   const lapse = logs.sole ? undefined : logs.lapseOf(session);
   if (!lapse || !["log-cheated", "refused", "unreachable"].includes(lapse.code)) return undefined;
-  return { code: lapse.code, message: `It failed a recent login. ${lapse.message}` };
+  return { code: lapse.code, message: `It failed a short while ago. ${lapse.message}` };
 }
 
 function alertsAt(logs: Logs, place: Place): Alert[] {
