@@ -33,7 +33,7 @@ const SENTENCES = {
 
 type Label = Pick<HistoryEvent, "site" | "username">;
 
-type Event = Omit<HistoryEvent, "index">;
+type Event = Omit<HistoryEvent, "index"> & Pick<SeenRecord, "login">;
 
 /** Call it once the logs have been asked for their records. */
 export function historyOf(logs: Logs): History {
@@ -59,7 +59,7 @@ export function historyOf(logs: Logs): History {
   }
   const silent = new Set(places.filter(({ log }) => log.problem).map(({ seat }) => seat));
   return {
-    events: merged(all, threshold).map((event, index) => ({ index, ...event })),
+    events: merged(all, threshold).map(({ login, ...event }, index) => ({ index, ...event })),
     expired: state.members.reduce((sum, { trail }) => sum + trail.expired, 0),
     logs: places.map(({ log }) => log),
     problem: silent.size >= threshold ? incomplete(logs) : null,
@@ -78,17 +78,27 @@ function incomplete(logs: Logs): Problem {
   return { code, message };
 }
 
-/** Joins records that say the same, one from each log. Twice the threshold could be two logins, so those stay two events. */
+/**
+ * Joins records that say the same, one from each log. This device knows which of its own belong to one login. Of another's, twice the
+ * threshold could be two logins, so those stay two events.
+ */
 function merged(events: readonly Event[], threshold: number): Event[] {
   const result: (Event & { records: HistoryEvent["records"] })[] = [];
   const open = new Map<string, typeof result>();
   for (const event of events) {
     const isLogin = LOGINS.includes(event.kind);
-    const key = JSON.stringify([event.kind, event.summary, event.username, event.device?.id, event.doneBy]);
+    const key = JSON.stringify([
+      event.kind,
+      event.summary,
+      event.username,
+      event.device?.id,
+      event.doneBy,
+      event.login,
+    ]);
     const alike = (open.get(key) ?? []).filter(
       ({ time, records }) =>
         event.time - time <= (isLogin ? SAME_LOGIN_SECONDS : SAME_STEP_SECONDS) &&
-        (!isLogin || records.length < 2 * threshold - 1),
+        (!isLogin || event.login || records.length < 2 * threshold - 1),
     );
     const lacking = alike.filter(({ records }) => records.every(({ log }) => log !== event.records[0]?.log));
     const same = lacking.find(({ records }) => records.length < threshold) ?? lacking[0];
@@ -138,6 +148,7 @@ function eventOf(
     device: device === null ? null : { id: device, name: nameOf(state, device), revoked: isRevoked(device) },
     address,
     doneBy: doneBy(member, record),
+    login: record.login,
     records: [{ log: member.log.url, time, address }],
   };
 }

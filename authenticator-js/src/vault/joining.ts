@@ -93,7 +93,7 @@ export async function joinAt(device: DeviceFile, log: PinnedLog, joining: Joinin
         else if (!extendsKeyring(keyring, state.keyring)) throw rollback("forgotten a revocation");
         if (!state.trail.ownIds.includes(deviceId(own))) state.trail.ownIds.push(deviceId(own));
         // The account keeps its old key until the log has taken the new one.
-        const joiner = new Session(session.ports, vault, { ...state, device: own, keyring }, session.save);
+        const joiner = new Session(session.ports, vault, { ...state, device: own, keyring }, session.save, session.run);
         const view = await introduce(joiner, login, key);
         // A restore leaves no spares, and a key that has joined before has used its own. The log would be giving them out twice.
         const isFirst = !afterRestore && (session.deviceId !== joiner.deviceId || !state.sharing);

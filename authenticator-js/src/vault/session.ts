@@ -28,6 +28,8 @@ export class Session {
     readonly vault: VaultState,
     readonly state: Membership,
     readonly save: () => Promise<void>,
+    /** Names this holding of the lock, in which there is at most one login. */
+    readonly run: string,
   ) {}
 
   get deviceId(): string {
@@ -58,7 +60,11 @@ export class Session {
   /** For one that does. The state is saved first, with its mark and with whatever the request uses up. */
   async act(request: LogRequest, record?: Bytes): Promise<Bytes> {
     const { id, authorization } = signRequest(request, this.signer, this.now, this.ports.random);
-    const mark: Mark = { at: this.now, answered: false, ...(record && { detail: toBase64Url(record) }) };
+    const mark: Mark = {
+      at: this.now,
+      answered: false,
+      ...(record && { detail: toBase64Url(record), login: this.run }),
+    };
     this.state.trail.marks[id] = mark;
     await this.save();
     const answer = await this.send(request, authorization);

@@ -17,6 +17,8 @@ export interface Mark {
   readonly at: number;
   /** The ciphertext that a login's record must hold. */
   readonly detail?: string;
+  /** For a login: the same at every log that was asked for it. */
+  readonly login?: string;
   /** Whether the log said that it had recorded it. */
   answered: boolean;
 }
@@ -26,6 +28,8 @@ export interface SeenRecord extends Pick<RecordContent, "kind" | "device" | "req
   /** For a login, decrypted: `H(id)` or the RP id's hash. */
   readonly detail: string;
   readonly own: boolean;
+  /** That of its mark. */
+  readonly login?: string | undefined;
 }
 
 /** What this device has verified of the account's records, and what it still expects to find in them. */
@@ -120,9 +124,19 @@ export async function extendTrail(
       }
       if (record.content) {
         const { kind, device, request, address } = record.content;
+        const login = marks.get(request)?.login ?? lost.get(request)?.login;
         const own = takeMark(marks, record.content) || lost.get(request)?.own === true;
         lost.delete(request);
-        records.push({ kind, device, request, address, time, detail: toBase64Url(decrypt(record.content)), own });
+        records.push({
+          kind,
+          device,
+          request,
+          address,
+          time,
+          detail: toBase64Url(decrypt(record.content)),
+          own,
+          login,
+        });
       } else {
         // The time alone is the log's word, but the record is also no older than this device's last look.
         const written = Math.max(time, trail.verified?.at ?? 0);

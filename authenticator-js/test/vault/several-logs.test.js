@@ -124,6 +124,13 @@ describe("the history", () => {
     expect(alone.problem.message).toContain("may be incomplete");
   });
 
+  test("keeps this device's failed login apart from its next", async () => {
+    const { log, laptop, bank } = await twoOfThree();
+    await log.without([B, C], () => failsWith(laptop.password(bank), "unreachable"));
+    await log.without([A], () => laptop.password(bank));
+    expect(loginsIn(await laptop.vault.history()).map(([, logs]) => logs)).toEqual([[url(A)], [url(B), url(C)]]);
+  });
+
   test("keeps logins at two logs apart when each is enough alone", async () => {
     const { log, laptop, phone, bank, passkey } = await household([A, B], 1);
     await phone.password(bank);

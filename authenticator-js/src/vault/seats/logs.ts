@@ -1,3 +1,4 @@
+import { toBase64Url } from "../../encoding/bytes";
 import { at } from "../../encoding/lists";
 import type { MoveNote } from "../change";
 import { requireInput } from "../entries";
@@ -24,13 +25,16 @@ export interface Place {
 /** A device's whole state, and which part each log plays in it. */
 export class Logs {
   private readonly opened = new Map<Membership, Session>();
+  private readonly run: string;
   private saving = Promise.resolve();
 
   constructor(
     readonly ports: VaultPorts,
     readonly state: VaultState,
     private readonly write: (state: VaultState) => Promise<void>,
-  ) {}
+  ) {
+    this.run = toBase64Url(ports.random(8));
+  }
 
   /** One write at a time, so that a slow one cannot put back what a later one has spent. */
   save(): Promise<void> {
@@ -128,7 +132,7 @@ export class Logs {
   }
 
   sessionOf(member: Membership): Session {
-    const session = this.opened.get(member) ?? new Session(this.ports, this.state, member, () => this.save());
+    const session = this.opened.get(member) ?? new Session(this.ports, this.state, member, () => this.save(), this.run);
     this.opened.set(member, session);
     return session;
   }
