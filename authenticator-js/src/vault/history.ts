@@ -83,6 +83,11 @@ function incomplete(logs: Logs): Problem {
  * threshold could be two logins, so those stay two events.
  */
 function merged(events: readonly Event[], threshold: number): Event[] {
+  // Whole logins come first, or three at different pairs of logs would pass for two at all three.
+  return joined(joined(events, threshold, threshold), threshold, 2 * threshold - 1);
+}
+
+function joined(events: readonly Event[], threshold: number, mostForLogin: number): Event[] {
   const result: (Event & { records: HistoryEvent["records"] })[] = [];
   const open = new Map<string, typeof result>();
   for (const event of events) {
@@ -95,12 +100,16 @@ function merged(events: readonly Event[], threshold: number): Event[] {
       event.doneBy,
       event.login,
     ]);
+    const most = isLogin && !event.login ? mostForLogin : Infinity;
     const alike = (open.get(key) ?? []).filter(
       ({ time, records }) =>
-        event.time - time <= (isLogin ? SAME_LOGIN_SECONDS : SAME_STEP_SECONDS) &&
-        (!isLogin || event.login || records.length < 2 * threshold - 1),
+        event.time - time <= (isLogin ? SAME_LOGIN_SECONDS : SAME_STEP_SECONDS) && records.length < most,
     );
-    const lacking = alike.filter(({ records }) => records.every(({ log }) => log !== event.records[0]?.log));
+    const lacking = alike.filter(
+      ({ records }) =>
+        records.length + event.records.length <= most &&
+        records.every(({ log }) => event.records.every((other) => other.log !== log)),
+    );
     const same = lacking.find(({ records }) => records.length < threshold) ?? lacking[0];
     if (same) {
       same.records = [...same.records, ...event.records];

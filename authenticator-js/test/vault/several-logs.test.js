@@ -131,6 +131,21 @@ describe("the history", () => {
     expect(loginsIn(await laptop.vault.history()).map(([, logs]) => logs)).toEqual([[url(A)], [url(B), url(C)]]);
   });
 
+  test("counts another device's three logins at three pairs of logs as three", async () => {
+    const { log, laptop, phone, bank } = await twoOfThree();
+    for (const down of [A, B, C]) {
+      log.time += 5;
+      await log.without([down], () => phone.password(bank));
+    }
+    expect(loginsIn(await laptop.vault.history()).map(([, logs]) => logs)).toEqual(
+      [
+        [B, C],
+        [A, C],
+        [A, B],
+      ].map((pair) => pair.map(url)),
+    );
+  });
+
   test("keeps logins at two logs apart when each is enough alone", async () => {
     const { log, laptop, phone, bank, passkey } = await household([A, B], 1);
     await phone.password(bank);
