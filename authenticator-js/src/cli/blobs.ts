@@ -1,10 +1,11 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Bytes } from "../encoding/bytes";
 import type { BlobStore } from "../vault/ports";
 import { isSystemError } from "./failure";
 import { replacePrivately } from "./files";
-import { withFolderLock } from "./folder-lock";
+import { LONGEST_RETRY_MS, withFolderLock } from "./folder-lock";
 
 export const BLOB_FOLDER = "prepared-codes";
 
@@ -14,6 +15,7 @@ const PATIENCE_MS = 120_000;
 /** The prepared one-time codes, in a folder inside the vault's. */
 export class BlobFolder implements BlobStore {
   private readonly path: string;
+  private givesWay = false;
 
   constructor(vaultFolder: string) {
     this.path = join(vaultFolder, BLOB_FOLDER);
@@ -38,6 +40,8 @@ export class BlobFolder implements BlobStore {
   }
 
   async exclusively<T>(work: () => Promise<T>): Promise<T> {
+    // A command that waits for the preparation just finished must get its turn before the next one starts.
+    if (this.givesWay) await sleep(LONGEST_RETRY_MS + 50);
     await ensureFolder(this.path);
     return withFolderLock(this.path, PATIENCE_MS, async () => {
       const drafts = (await readdir(this.path)).filter((name) => name.endsWith(".draft"));
@@ -51,6 +55,7 @@ export class BlobFolder implements BlobStore {
     const claims = join(this.path, "background");
     await ensureFolder(this.path);
     await ensureFolder(claims);
+    this.givesWay = true;
     await withFolderLock(claims, patienceMs, work);
   }
 

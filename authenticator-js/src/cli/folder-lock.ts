@@ -15,6 +15,7 @@ const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 12);
 /** Whether another machine's or container's process still runs cannot be asked. */
 const FOREIGN_CLAIM_MS = 10 * 60_000;
 const CLOCK_SLACK_MS = 60_000;
+export const LONGEST_RETRY_MS = 300;
 
 /** Their paths, by name. */
 const ownClaims = new Map<string, string>();
@@ -42,7 +43,7 @@ export async function withFolderLock<T>(folder: string, patienceMs: number, work
       const pid = CLAIM.exec(rival)?.groups?.pid;
       throw new Failure("busy", `Process ${pid} is using the vault. If it is not, delete ${join(folder, rival)}.`);
     }
-    await sleep(randomInt(5, 20 * Math.min(attempt, 15)));
+    await sleep(randomInt(5, Math.min(20 * attempt, LONGEST_RETRY_MS)));
   }
 }
 
