@@ -1,3 +1,3 @@
 import { importBenchmark } from "./bundled.js";
 
-await importBenchmark("passkey-login.js");
+await importBenchmark("vault.js");

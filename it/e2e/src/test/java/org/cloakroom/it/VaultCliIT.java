@@ -177,12 +177,6 @@ class VaultCliIT {
     }
 
     private static List<String> events(JsonNode audit, String kind) {
-        return audit.get("events")
-                .valueStream()
-                .filter(event -> event.get("kind").asText().equals(kind))
-                .map(event -> List.of("/site", "/device/name", "/address", "/doneBy").stream()
-                        .map(field -> event.at(field).asText())
-                        .collect(joining(" ")))
-                .toList();
+        return VaultCli.events(audit, kind, "/site", "/device/name", "/address", "/doneBy");
     }
 }

@@ -1,6 +1,7 @@
 package org.cloakroom.it.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,8 @@ import org.cloakroom.it.harness.Unchecked;
 
 /** One device's {@code ./cloakroom vault}, as a script runs it, and a user who opens the addresses that it prints. */
 public final class VaultCli {
+    public static final String BACKGROUND = "CLOAKROOM_VAULT_BACKGROUND";
+
     public record Run(int status, String out, String err) {}
 
     private final LogProcess log;
@@ -38,6 +42,8 @@ public final class VaultCli {
         // There is no JDK here, and the vault needs none.
         environment.put("JAVA_HOME", folder.toString());
         environment.put("BROWSER", "");
+        // It would outlive the test's folder.
+        environment.put(BACKGROUND, "off");
         browser = url -> Http.get(Http.location(new HttpBrowser(log.realm()).logIn(url, user)));
     }
 
@@ -52,12 +58,35 @@ public final class VaultCli {
 
     /** Makes the vault, under the folder's name, and returns the recovery key. */
     public String enroll() {
-        return enrollment().required("recoveryKey").asText();
+        return enroll(1, log.url());
+    }
+
+    /** The logs must share a realm. */
+    public String enroll(int threshold, String... logUrls) {
+        List<String> command = new ArrayList<>(List.of("enroll", "--name", name(), "--threshold", "" + threshold));
+        Stream.of(logUrls).forEach(url -> command.addAll(List.of("--log", url)));
+        return json(command.toArray(String[]::new)).required("recoveryKey").asText();
     }
 
     public void join(String recoveryKey) {
+        knowing(recoveryKey);
+        JsonNode enrolment = json("enroll", "--log", log.url(), "--name", name());
+        assertThat(enrolment.required("joined").asBoolean()).isTrue();
+    }
+
+    public void knowing(String recoveryKey) {
         environment.put("CLOAKROOM_VAULT_RECOVERY_KEY", recoveryKey);
-        assertThat(enrollment().required("joined").asBoolean()).isTrue();
+    }
+
+    /** The history's events of one kind, each as these fields with spaces between them. */
+    public static List<String> events(JsonNode audit, String kind, String... pointers) {
+        return audit.get("events")
+                .valueStream()
+                .filter(event -> event.get("kind").asText().equals(kind))
+                .map(event -> Stream.of(pointers)
+                        .map(field -> event.at(field).asText())
+                        .collect(joining(" ")))
+                .toList();
     }
 
     /** What a command that must succeed prints with {@code --json}. */
@@ -86,8 +115,8 @@ public final class VaultCli {
         return Unchecked.get(() -> runToEnd(command, input));
     }
 
-    private JsonNode enrollment() {
-        return json("enroll", "--log", log.url(), "--name", folder.getFileName().toString());
+    private String name() {
+        return folder.getFileName().toString();
     }
 
     private Run runToEnd(ProcessBuilder command, String input) throws IOException, InterruptedException {
@@ -100,7 +129,7 @@ public final class VaultCli {
             StringBuilder err = new StringBuilder();
             for (String line = errors.readLine(); line != null; line = errors.readLine()) {
                 err.append(line).append('\n');
-                if (line.startsWith("http://")) {
+                if (line.matches("http://\\S+")) {
                     browser.accept(line);
                 }
             }
