@@ -235,9 +235,6 @@ class CodeSharesTest {
                 .code();
 
         assertThat(enrol.apply(List.of(random(4097)))).isEqualTo("malformed");
-        assertThat(enrol.apply(List.of(random(4096), random(1)))).isEqualTo("malformed");
-        assertThat(enrol.apply(List.of(Map.of(first.id(), first.log()), Map.of(first.id(), first.own()))))
-                .isEqualTo("malformed");
         assertThat(enrol.apply(List.of(random(4096)))).isEqualTo("ok");
     }
 

@@ -25,8 +25,10 @@ import org.cloakroom.core.log.Head;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.testing.TestP256;
 import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.totp.CodeShare;
 import org.cloakroom.log.state.Auditing;
 import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedCodes;
 import org.cloakroom.log.testing.SimulatedDevice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +39,8 @@ class HandoverTest {
     private final SeatedVault vault = new SeatedVault();
     private final TestLog log = vault.log(1);
     private final SimulatedDevice device = vault.at(1);
-    private final SimulatedDevice moved = vault.deviceAt(new TestLog());
+    private final TestLog next = new TestLog();
+    private final SimulatedDevice moved = vault.deviceAt(next);
 
     @Test
     void aSeatMovesFromItsOwnLogAndEveryDeviceSeesIt() {
@@ -70,10 +73,14 @@ class HandoverTest {
     }
 
     @Test
-    void twoLogsRebuildTheSeatOfOneThatIsLost() {
+    void twoLogsRebuildTheSeatOfOneThatIsLostWhateverCodesAThiefHasLeftThere() {
         Scalar mask = Scalar.random(RANDOM);
         BigInteger passkeyMask = TestP256.random(RANDOM);
+        Bytes codeId = RANDOM.bytes(16);
         for (int seat = 1; seat <= 2; seat++) {
+            new SimulatedCodes(vault.at(seat).copy())
+                    .upload(Map.of(codeId, RANDOM.bytes(CodeShare.LENGTH)))
+                    .ok();
             announce(vault.at(seat)).ok();
             vault.log(seat).pass(TestLog.OBJECTION_PERIOD);
         }
@@ -84,6 +91,7 @@ class HandoverTest {
         assertThat(moved.enrol(vault.enrolment(moved, 3, List.of(first))).code())
                 .isEqualTo("invalid-proof");
         moved.enrol(vault.enrolment(moved, 3, List.of(first, second))).ok();
+        assertThat(next.keys("/codes/")).isEmpty();
     }
 
     @Test
@@ -120,6 +128,7 @@ class HandoverTest {
         ready();
         List<Bytes> parcels = List.of(parcelIn(order(device)));
         SimulatedDevice otherDevice = moved.sibling();
+        ready();
         Bytes forAnother =
                 parcelIn(device.postFresh("/v1/handover/parcel", with(plainOrder(), "account", RANDOM.bytes(16))));
 
@@ -127,6 +136,19 @@ class HandoverTest {
                 .isEqualTo("invalid-proof");
         assertThat(moved.enrol(vault.enrolment(moved, 1, List.of(forAnother))).code())
                 .isEqualTo("invalid-proof");
+    }
+
+    @Test
+    void aThiefWithTheUsersLoginCannotFollowTheMoveIntoAnAccountOfTheirOwn() {
+        SimulatedDevice thief = device.copy();
+        thief.user = device.user;
+        thief.wire = log.otherNode();
+        Map<String, Object> forThief = with(plainOrder(), "account", next.deviceOf("eve").account);
+        ready();
+        order(device).ok();
+
+        assertThat(thief.postFresh("/v1/handover/parcel", forThief).code()).isEqualTo("handover");
+        order(device).ok();
     }
 
     @Test

@@ -3,7 +3,6 @@ package org.cloakroom.core.seats;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
-import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.log.CodeShares;
@@ -20,11 +19,9 @@ public record Shares(Scalar password, PasskeyShare passkey, CodeShares codes) {
                 .finish();
     }
 
+    /** A vault that needs several logs has no codes. Any in its parcels are a thief's, and must not stop its move. */
     public Shares plus(Shares other) {
-        CodeShares all = codes.plus(other.codes)
-                .filter(both -> both.size() <= CodeShares.MAX)
-                .orElseThrow(() -> new MalformedException("the parcels hold too many codes, or two shares of one"));
-        return new Shares(password.plus(other.password), passkey.plus(other.passkey), all);
+        return new Shares(password.plus(other.password), passkey.plus(other.passkey), CodeShares.NONE);
     }
 
     public boolean fit(G1 passwordKey, Bytes passkeyKey) {

@@ -104,6 +104,7 @@ public final class Handovers {
             account.epoch().require(order.epoch);
             Code.HANDOVER.unless(
                     ready(account, device.id(), now).to().equals(to), "The handover is to another log now.");
+            account.handTo(order.account);
             return to;
         });
         step.rehearse(caller.account());

@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.log.Ids;
+import org.cloakroom.log.refusal.Code;
 
 /** A private copy of an account's document. Changes to it count only inside {@link Accounts#update}. */
 public final class Account implements Document {
@@ -21,6 +23,7 @@ public final class Account implements Document {
     private RatePolicy policy;
     private Optional<Long> deletesAt = Optional.empty();
     private Optional<Handover> handover = Optional.empty();
+    private Optional<Bytes> handedTo = Optional.empty();
     private Optional<String> codeShares = Optional.empty();
     private Devices devices = new Devices();
     private Batches batches = new Batches();
@@ -44,6 +47,7 @@ public final class Account implements Document {
         account.hardwareKeys.addAll(in.repeat(in.count(), HardwareKey::read));
         account.deletesAt = in.optional(Decoder::u64);
         account.handover = in.optional(Handover::read);
+        account.handedTo = in.optional(next -> next.fixed(Ids.LENGTH));
         account.codeShares = in.optionalText();
         account.devices = Devices.read(in);
         account.batches = Batches.read(in);
@@ -62,7 +66,8 @@ public final class Account implements Document {
         out.u32(hardwareKeys.size());
         hardwareKeys.forEach(key -> key.writeTo(out));
         out.optional(deletesAt, (time, next) -> next.u64(time));
-        out.optional(handover, Handover::writeTo).optionalText(codeShares);
+        out.optional(handover, Handover::writeTo);
+        out.optional(handedTo, (heir, next) -> next.fixed(heir)).optionalText(codeShares);
         devices.writeTo(out);
         batches.writeTo(out);
         journal.writeTo(out);
@@ -129,6 +134,15 @@ public final class Account implements Document {
 
     public void setHandover(Optional<Handover> handover) {
         this.handover = handover;
+        handedTo = Optional.empty();
+    }
+
+    /** A handover outlasts the move, and a second account at the new log would get the shares with nobody to object. */
+    public void handTo(Bytes heir) {
+        Code.HANDOVER.unless(
+                handedTo.orElse(heir).equals(heir),
+                "This handover has sent its shares to another account at the new log.");
+        handedTo = Optional.of(heir);
     }
 
     /** The key of its one-time codes' shares, if it has any. */
