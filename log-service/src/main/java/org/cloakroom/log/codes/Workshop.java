@@ -1,5 +1,8 @@
 package org.cloakroom.log.codes;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +21,10 @@ final class Workshop {
 
     private static final int PER_ACCOUNT = 4;
     private static final int RETRY_SECONDS = 5;
+    /** Enough for the largest suite on a slow line. */
+    private static final int TURN_SECONDS = 60;
+
+    private static final int MAX_REMEMBERED = 50_000;
 
     /** All but its constants are guarded by the workshop. */
     static final class Job {
@@ -26,12 +33,14 @@ final class Workshop {
         private final Bytes account;
         private final Bytes device;
         private final Bytes id;
+        private final long begunAt;
         private int step;
         private long idleSince;
         private boolean running = true;
         private boolean ended;
 
-        private Job(Bytes account, Bytes device, Bytes id, Preparation preparation) {
+        private Job(Bytes account, Bytes device, Bytes id, Preparation preparation, long begunAt) {
+            this.begunAt = begunAt;
             this.account = account;
             this.device = device;
             this.id = id;
@@ -47,6 +56,11 @@ final class Workshop {
     private final InstantSource clock;
     // One that has ended stays until its step returns, because its memory is in use until then.
     private final List<Job> jobs = new ArrayList<>();
+    // How long each account's recent jobs took, or beginning anew would start a new turn.
+    private final Cache<Bytes, Long> secondsUsed = Caffeine.newBuilder()
+            .maximumSize(MAX_REMEMBERED)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .build();
 
     Workshop(long budget, InstantSource clock) {
         this.budget = budget;
@@ -55,7 +69,7 @@ final class Workshop {
 
     /** Ends the device's last, and returns a job that is running step 0. */
     synchronized Job begin(Bytes account, Bytes device, Bytes id, Preparation preparation) {
-        Job job = new Job(account, device, id, preparation);
+        Job job = new Job(account, device, id, preparation, now());
         Code.QUOTA.unless(
                 job.memory() <= budget,
                 "The log has too little memory for these algorithms. Its operator can give it more.");
@@ -90,7 +104,7 @@ final class Workshop {
         job.idleSince = now();
         job.step++;
         if (job.ended || job.step == Preparation.STEPS) {
-            jobs.remove(job);
+            remove(job);
         }
         if (job.ended) {
             throw unknown();
@@ -99,7 +113,7 @@ final class Workshop {
 
     /** After a step that has failed. */
     synchronized void discard(Job job) {
-        jobs.remove(job);
+        remove(job);
     }
 
     /** Of the message that the device's preparation waits for, or 0. */
@@ -118,11 +132,21 @@ final class Workshop {
         return Code.PREPARATION.because("This node has no preparation that waits for this step. Begin another.");
     }
 
-    /** So that one account with many devices does not keep out the others. */
+    /** So that no account keeps out the others, with many devices or by never letting go. */
     private Optional<Job> nextToGiveWay(Bytes newcomer) {
         return jobs.stream()
-                .filter(job -> !job.running && countOf(job.account) > countOf(newcomer) + 1)
+                .filter(job -> !job.running)
+                .filter(job -> countOf(job.account) > countOf(newcomer) + 1
+                        || secondsOf(job.account) > secondsOf(newcomer) + TURN_SECONDS)
                 .max(Comparator.comparingLong(Job::memory));
+    }
+
+    private long secondsOf(Bytes account) {
+        return secondsUsed.asMap().getOrDefault(account, 0L)
+                + jobs.stream()
+                        .filter(job -> job.account.equals(account))
+                        .mapToLong(job -> now() - job.begunAt)
+                        .sum();
     }
 
     private long countOf(Bytes account) {
@@ -141,13 +165,22 @@ final class Workshop {
     private void end(Job job) {
         job.ended = true;
         if (!job.running) {
-            jobs.remove(job);
+            remove(job);
         }
     }
 
     private void dropIdle() {
         long now = now();
-        jobs.removeIf(job -> !job.running && job.idleSince + IDLE_SECONDS < now);
+        jobs.stream()
+                .filter(job -> !job.running && job.idleSince + IDLE_SECONDS < now)
+                .toList()
+                .forEach(this::remove);
+    }
+
+    private void remove(Job job) {
+        if (jobs.remove(job)) {
+            secondsUsed.asMap().merge(job.account, now() - job.begunAt, Long::sum);
+        }
     }
 
     private long now() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
-import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
@@ -18,6 +18,7 @@ class WorkshopTest {
     private static final Suite SUITE = new Suite(1);
     private static final Bytes ID = Bytes.utf8("preparation");
 
+    private final AtomicLong seconds = new AtomicLong();
     private final Workshop roomy = withRoomFor(10);
 
     @Test
@@ -59,6 +60,21 @@ class WorkshopTest {
     }
 
     @Test
+    void anAccountThatKeepsBeginningAnewGivesWayAfterAMinuteAndCannotPushBack() {
+        Workshop small = withRoomFor(1);
+        for (int second = 0; second <= 60; second += 20) {
+            seconds.set(second);
+            small.pause(begin(small, "eve", "laptop"));
+            assertRefused(Code.UNAVAILABLE, () -> begin(small, "ada", "laptop"));
+        }
+
+        seconds.incrementAndGet();
+        small.pause(begin(small, "ada", "laptop"));
+        seconds.addAndGet(100);
+        assertRefused(Code.UNAVAILABLE, () -> begin(small, "eve", "laptop"));
+    }
+
+    @Test
     void aSuiteThatCanNeverFitIsRefusedForGood() {
         assertRefused(Code.QUOTA, () -> begin(withRoomFor(0), "ada", "laptop"));
     }
@@ -67,8 +83,8 @@ class WorkshopTest {
         return roomy.resume(Bytes.utf8(account), Bytes.utf8(device), ID, suite, 1);
     }
 
-    private static Workshop withRoomFor(int preparations) {
-        return new Workshop(preparations * SUITE.memory(), InstantSource.fixed(Instant.EPOCH));
+    private Workshop withRoomFor(int preparations) {
+        return new Workshop(preparations * SUITE.memory(), () -> Instant.ofEpochSecond(seconds.get()));
     }
 
     private static Workshop.Job begin(Workshop workshop, String account, String device) {
