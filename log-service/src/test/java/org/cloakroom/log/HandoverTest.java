@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -149,6 +150,21 @@ class HandoverTest {
 
         assertThat(thief.postFresh("/v1/handover/parcel", forThief).code()).isEqualTo("handover");
         order(device).ok();
+    }
+
+    @Test
+    void anOrderNamesAWholeAccountAndAtMost1024Shifts() {
+        ready();
+        Bytes seed = RANDOM.bytes(32);
+
+        assertThat(Stream.of(
+                        with(plainOrder(), "account", RANDOM.bytes(15)),
+                        with(plainOrder(), "codeShifts", List.of(RANDOM.bytes(31))),
+                        with(plainOrder(), "codeShifts", Collections.nCopies(1025, seed))))
+                .map(order -> device.postFresh("/v1/handover/parcel", order).code())
+                .containsOnly("malformed");
+        device.postFresh("/v1/handover/parcel", with(plainOrder(), "codeShifts", Collections.nCopies(1024, seed)))
+                .ok();
     }
 
     @Test

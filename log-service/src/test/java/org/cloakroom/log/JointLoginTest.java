@@ -97,6 +97,22 @@ class JointLoginTest {
     }
 
     @Test
+    void aJointLoginIsOfThePresentEpochAndCountsAgainstTheRatePolicy() {
+        List<Map<String, Integer>> limits = List.of(Map.of("logins", 1, "seconds", 60));
+        device.send(device.sign("PUT", "/v1/policy", Map.of("login", device.login(), "limits", limits)))
+                .ok();
+        SimulatedDevice ahead = device.copy();
+        ahead.epoch++;
+
+        assertThat(logIn(ahead, slot, vault.login(1, message), BigInteger.ONE).code())
+                .isEqualTo("stale");
+        logIn(device, slot, vault.login(1, message), BigInteger.ONE).ok();
+        assertThat(logIn(device, joint.slot(1), vault.login(1, message), BigInteger.ONE)
+                        .code())
+                .isEqualTo("rate");
+    }
+
+    @Test
     void eachKindOfBatchServesOnlyItsOwnRoutes() {
         Slot plain = device.unspent.getFirst();
 
