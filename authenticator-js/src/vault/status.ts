@@ -10,7 +10,7 @@ import { deviceId } from "./identity";
 import { nameOf } from "./membership";
 import { audit, isCopied } from "./records";
 import type { Alert, Batch, Device, History, Status } from "./reports";
-import { logAlerts, logStatusOf } from "./seats/alerts";
+import { liveMove, logAlerts, logStatusOf } from "./seats/alerts";
 import { askAll, NO_ANSWER, settleAll } from "./seats/asking";
 import type { Logs } from "./seats/logs";
 import { copyContents, noteMoves } from "./seats/replication";
@@ -60,7 +60,6 @@ function statusOf(logs: Logs, answered: readonly Answered[]): Status {
   const [devices, batches] = [devicesOf(logs, answered), batchesOf(answered)];
   const deletions = current.flatMap(({ view }) => view.deletesAt ?? []);
   const { consent } = first.state.journal;
-  const { move } = state;
   const alerts = [
     ...deviceAlerts(logs, devices),
     ...batchAlerts(logs, batches),
@@ -74,7 +73,7 @@ function statusOf(logs: Logs, answered: readonly Answered[]): Status {
     threshold,
     logs: logs.places.map((place) => logStatusOf(logs, place)),
     usable: setsOf(logs, answered).length > 0,
-    move: move?.readyAt ? { from: move.from, to: move.to.url, readyAt: move.readyAt } : null,
+    move: liveMove(logs),
     devices,
     batches,
     passkeyLoginsLeft: countLeft(setsOf(logs, answered).flatMap((set) => usableBatches(logs, set))),

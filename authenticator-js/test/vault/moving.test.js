@@ -114,6 +114,7 @@ describe("a vault with one log", () => {
     await failsWith(laptop.vault.startMove(A, B), "bad-input", "a vault at");
     await announced(home);
     await phone.vault.objectToMove();
+    expect(await laptop.vault.sync()).toMatchObject({ move: null, alerts: [] });
     await failsWith(laptop.vault.finishMove(), "refused", "Start the move again");
     expect((await laptop.vault.history()).events.at(-1).summary).toBe("Stopped a move to another log");
     await laptop.vault.objectToMove();

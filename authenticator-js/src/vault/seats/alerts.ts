@@ -1,8 +1,9 @@
 // What the user should know of each log, and of moves between them.
 import { entryOf, isRemoved, someSites } from "../contents";
 import { nameOf } from "../membership";
-import type { Alert, LogStatus, Problem } from "../reports";
+import type { Alert, LogStatus, Move, Problem } from "../reports";
 import type { Session } from "../session";
+import { ownHandover } from "./announcement";
 import { CHEATING_NOTICE_SECONDS, type Logs, type Place } from "./logs";
 import { isCopyingPaused } from "./replication";
 
@@ -38,6 +39,18 @@ export function openHandover({ roster, now }: Logs, { view }: Session) {
     handover.readyAt <= now &&
     roster.some(({ logKey, generation }) => generation > 0 && logKey === handover.to);
   return isDone ? undefined : handover;
+}
+
+/** This device's move, unless a log that was to hand over shows that it has been stopped. */
+export function liveMove(logs: Logs): Move | null {
+  const { move } = logs.state;
+  if (!move?.readyAt) return null;
+  const hasArrived = logs.roster.some(({ logKey }) => logKey === move.to.logKey);
+  const isStopped = move.sources.some((logKey) => {
+    const source = logs.find(logKey);
+    return source?.view && !ownHandover(source, move.to);
+  });
+  return isStopped && !hasArrived ? null : { from: move.from, to: move.to.url, readyAt: move.readyAt };
 }
 
 function recentProblem(logs: Logs, session: Session): Problem | undefined {
@@ -91,11 +104,12 @@ function moveAlerts(logs: Logs): Alert[] {
     const message = `${who} has asked ${log} to hand its shares to ${handover.url}, from ${when}. Object unless you are moving there.`;
     return [{ kind: "handover", log, message }];
   });
-  if (move?.readyAt && move.readyAt <= now) {
+  const live = liveMove(logs);
+  if (live && live.readyAt <= now) {
     alerts.push({
       kind: "move-ready",
-      log: move.to.url,
-      message: `The move from ${move.from} to ${move.to.url} can be finished now.`,
+      log: live.to,
+      message: `The move from ${live.from} to ${live.to} can be finished now.`,
     });
   }
   for (const { seat, url } of logs.rumours) {
