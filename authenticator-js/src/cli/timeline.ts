@@ -67,7 +67,7 @@ function completeness(logs: readonly LogHistory[], complete: boolean): string | 
   if (logs.length === 1) return "Anything newer is missing here, because it could not be verified.";
   return complete
     ? `${answered} of ${logs.length} logs answered. No login is missing, because the others are too few for one.`
-    : `This history may be INCOMPLETE: ${answered} of ${logs.length} logs answered, and the others are enough for a login.`;
+    : `This history may be INCOMPLETE: ${answered} of ${logs.length} logs answered, and the others could have served a login.`;
 }
 
 function rowOf({ doneBy, time, summary, username, device, address }: HistoryEvent): string[] {

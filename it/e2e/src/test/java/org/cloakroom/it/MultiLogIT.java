@@ -77,6 +77,8 @@ class MultiLogIT {
 
             a.start();
             logsIn(laptop, password, passkeys);
+            // The last chance to read its records.
+            laptop.out("audit");
             c.kill();
             getsNothing(laptop, passkeys);
 
