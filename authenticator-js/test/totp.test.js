@@ -154,8 +154,8 @@ describe("a login", () => {
     expect(() => startCodeLogin(input, seededRandom("login"))).toThrow("not in the list");
   });
 
-  test("says that the log has no share", async () => {
-    expect(await (await logIn(0, { logShare: () => undefined })).code()).toBeNull();
+  test("takes a missing row for a spoiled one", async () => {
+    await expect((await logIn(0, { logShare: () => undefined })).code()).rejects.toThrow("tampered");
   });
 
   test("reproduces the vectors that Java reads", async () => {

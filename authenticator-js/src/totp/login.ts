@@ -34,10 +34,10 @@ export interface CodeLogin {
   /** What the log stores. It opens as a password's does. */
   readonly record: Bytes;
   /**
-   * The code's 31 bits, or null if the log says that it has no share for the id. Throws `Malformed` if the log has cheated. It can
-   * bring about either for one id alone, so whatever the log sees afterwards must not depend on the outcome.
+   * The code's 31 bits. Throws `Malformed` if the log has cheated, or has no share for the id. It can bring
+   * that about for one id alone, so whatever the log sees afterwards must not depend on the outcome.
    */
-  finish(answer: Bytes): Promise<number | null>;
+  finish(answer: Bytes): Promise<number>;
 }
 
 /** Asks for one code, in a way that hides its entry from the log and records it for the user. */
@@ -61,12 +61,11 @@ export function startCodeLogin(input: CodeLoginInput, random: Random): CodeLogin
         key: reader.element(G1),
         blinded: reader.element(G1),
         release: reader.raw(releaseBytes(plan)),
-        rows: list.ids.map(() => (reader.flag() ? reader.raw(inputBytes(plan)) : null)),
+        // A missing row fails as a spoiled one does, and takes as long.
+        rows: list.ids.map(() => (reader.flag() ? reader.raw(inputBytes(plan)) : new Uint8Array(inputBytes(plan)))),
       }));
-      const row = rows[index];
-      if (!row) return null;
       const value = blinded.over(key.powBlinded(archiveSecret.times(r)));
-      const labels = await addStream(digest("cloakroom/v1/totp/row", value.encode()), row);
+      const labels = await addStream(digest("cloakroom/v1/totp/row", value.encode()), at(rows, index));
       const output = wordsOf(evaluate(plan, garbled, labels, time.slice().reverse(), release))[0] as number;
       // The highest bit says that the two shares still add up to what was registered.
       if (output >= 0) throw new Malformed("The log's share of the key is not the one that it was given");

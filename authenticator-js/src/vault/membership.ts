@@ -33,6 +33,7 @@ export interface Preparation {
   readonly key: string;
   readonly suite: number;
   readonly serial: number;
+  readonly madeAt: number;
 }
 
 /** What a device keeps of its account at one log. */

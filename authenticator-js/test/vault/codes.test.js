@@ -94,6 +94,12 @@ describe("one-time codes", () => {
     expect(crashed.blobs.size).toBe(0);
   });
 
+  test("drop their preparations after a week, whatever the log lists", async () => {
+    const { log, laptop } = ready();
+    log.time += 7 * DAY;
+    expect([(await laptop.vault.sync()).codesReady, laptop.blobs.size]).toEqual([0, 0]);
+  });
+
   test("show nothing from a spoiled row, and no log can tell which entry it hit", async () => {
     const outcomes = [];
     for (const wanted of ["bank", "mail"]) {

@@ -46,7 +46,7 @@ interface Wanted {
 interface Answered {
   readonly log: PinnedLog;
   readonly time: number;
-  finish(): Promise<number | null>;
+  finish(): Promise<number>;
 }
 
 export async function getCode(device: DeviceFile, id: string, progress?: Progress): Promise<Code> {

@@ -21,6 +21,8 @@ import type { Logs } from "../seats/logs";
 import type { Session } from "../session";
 
 const READY = 2;
+/** A device that is put back from an older backup then has none to spend a second time. */
+const LIFETIME_SECONDS = 7 * 86_400;
 const MAX_MESSAGE_BYTES = 32 << 20;
 
 /** By log key: logs that have failed in the present call, for reasons that do not depend on a site. */
@@ -36,7 +38,9 @@ export function suiteFor(logs: Logs): number {
 }
 
 export function readyPreparations(logs: Logs, { state }: Session, suite = suiteFor(logs)): Preparation[] {
-  return state.preparations.filter((preparation) => preparation.suite === suite);
+  return state.preparations.filter(
+    (preparation) => preparation.suite === suite && logs.now - preparation.madeAt < LIFETIME_SECONDS,
+  );
 }
 
 /** The logs to use for codes, best first. A former log lacks the shares of newer ones. */
@@ -50,7 +54,7 @@ export function noteFailures({ current }: Logs, failures: Failures): void {
   for (const { state, failure } of current) if (failure) failures.set(state.log.logKey, failure);
 }
 
-/** Forgets preparations of another suite, and removes every blob that the state no longer names. */
+/** Forgets preparations that are old or of another suite, and removes every blob that the state no longer names. */
 export async function sweep(logs: Logs): Promise<void> {
   const { blobs } = logs.ports;
   const { current } = logs;
@@ -144,7 +148,7 @@ async function keep(
   const { blobs, random } = logs.ports;
   const key = random(SECRET_SIZE);
   state.prepared = 1 + Math.max(...logs.state.members.map((member) => member.prepared));
-  const preparation = { id: toBase64Url(id), key: toBase64Url(key), suite, serial: state.prepared };
+  const preparation = { id: toBase64Url(id), key: toBase64Url(key), suite, serial: state.prepared, madeAt: logs.now };
   await blobs.write(blobName(preparation), await seal(key, prepared, [id], random));
   state.preparations.push(preparation);
 }
