@@ -6,6 +6,8 @@ import { CatchUp, FinishMove, ForgetLog, JoinLog, StopMove } from "./logs";
 import { message } from "./messages";
 import { DialogButton } from "./parts";
 
+/** These say why a history is incomplete, with the remedy. */
+const ABOUT_A_LOG: readonly Alert["kind"][] = ["log-problem", "unfinished", "moved"];
 const MILD: readonly Alert["kind"][] = ["waiting-batch", "move-ready"];
 
 /** What the user should look at now, above every section, each with its remedy. */
@@ -13,7 +15,7 @@ export function Alerts(account: Account) {
   const { checkup } = account;
   if (!checkup) return null;
   const { problem, status } = checkup;
-  const isExplained = status?.alerts.some(({ kind }) => kind === "log-problem");
+  const isExplained = status?.alerts.some(({ kind }) => ABOUT_A_LOG.includes(kind));
   return (
     <>
       {problem && !isExplained && <Problem account={account} {...problem} />}

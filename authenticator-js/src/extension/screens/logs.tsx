@@ -1,3 +1,4 @@
+import { useEffect, useState } from "preact/hooks";
 import { requireInput } from "../../vault/entries";
 import type { LogStatus, Move, Status } from "../../vault/reports";
 import { formatMoment } from "../../wallet/screens/messages";
@@ -13,7 +14,7 @@ export function Logs({ account, status: { logs, threshold, move } }: { account: 
       <p>{count > 1 ? message("logs.several", { threshold, count }) : message("logs.single")}</p>
       <ul class="rows" data-logs>
         {logs.map((log) => (
-          <Row key={log.url} account={account} log={log} canMove={!move} />
+          <Row key={log.url} account={account} log={log} />
         ))}
       </ul>
       {move && <Moving account={account} move={move} />}
@@ -21,7 +22,7 @@ export function Logs({ account, status: { logs, threshold, move } }: { account: 
   );
 }
 
-function Row({ account, log, canMove }: { account: Account; log: LogStatus; canMove: boolean }) {
+function Row({ account, log }: { account: Account; log: LogStatus }) {
   const { url, former, state, problem } = log;
   return (
     <li data-state={former ? "former" : state}>
@@ -35,7 +36,7 @@ function Row({ account, log, canMove }: { account: Account; log: LogStatus; canM
       <div class="buttons">
         {(state === "behind" || state === "not-joined") && <CatchUp account={account} />}
         {former && <ForgetLog account={account} url={url} />}
-        {!former && canMove && <StartMove account={account} from={url} />}
+        {!former && <StartMove account={account} from={url} />}
       </div>
     </li>
   );
@@ -57,7 +58,12 @@ function StartMove({ account: { vault, change }, from }: { account: Account; fro
 }
 
 function Moving({ account, move: { from, to, readyAt } }: { account: Account; move: Move }) {
-  const isReady = readyAt * 1000 <= account.ports.now();
+  const [now, setNow] = useState(account.ports.now);
+  const isReady = readyAt * 1000 <= now;
+  useEffect(() => {
+    const timer = isReady ? undefined : setInterval(() => setNow(account.ports.now()), 1000);
+    return () => clearInterval(timer);
+  }, [isReady]);
   return (
     <div class="notice stack" data-move={isReady ? "ready" : "waiting"}>
       <p>{message(isReady ? "move.ready" : "move.waiting", { from, to, time: formatMoment(readyAt) })}</p>

@@ -21,7 +21,10 @@ public final class Device implements AutoCloseable {
 
     private static final Path EXTENSION = Checkout.current().root().resolve("authenticator-js/dist/extension");
     /** The key in the manifest fixes it. */
-    private static final String ORIGIN = "chrome-extension://opgkajlmobfacdiooaoemddbcmckcipl";
+    private static final String ID = "opgkajlmobfacdiooaoemddbcmckcipl";
+
+    private static final String ORIGIN = "chrome-extension://" + ID;
+    private static final String SETTLED = "body:not(:has(dialog)) main[data-screen=%s][aria-busy=false]";
 
     private static final Display TAB = new Display("desktop", 900, 700, "light");
     private static final Display SMALL = new Display("small", 400, 560, "light");
@@ -56,8 +59,14 @@ public final class Device implements AutoCloseable {
 
     /** Fills in the first screen and logs in. The vault then asks about the recovery key. */
     public Device beginSetUp(String logUrl) {
-        type("log", logUrl).type("device", name).type("passphrase", PASSPHRASE).type("repeated", PASSPHRASE);
-        return click("setUp.action").logIn();
+        return fillSetUp(logUrl).click("setUp.action").logIn();
+    }
+
+    public Device fillSetUp(String logUrl) {
+        return type("log", logUrl)
+                .type("device", name)
+                .type("passphrase", PASSPHRASE)
+                .type("repeated", PASSPHRASE);
     }
 
     /** Goes to a section of the vault's tab, and waits until that has heard from the log. */
@@ -68,8 +77,12 @@ public final class Device implements AutoCloseable {
 
     /** Waits for the section with no dialog and nothing more to load. */
     public Device settled(String section) {
-        find("body:not(:has(dialog)) main[data-screen=%s][aria-busy=false]".formatted(section));
+        find(SETTLED.formatted(section));
         return this;
+    }
+
+    public boolean isSettled(String section) {
+        return !texts(SETTLED.formatted(section)).isEmpty();
     }
 
     public Device toVault() {
@@ -105,6 +118,12 @@ public final class Device implements AutoCloseable {
         return toWindow(ORIGIN + "/popup.html");
     }
 
+    /** Clicks the icon in the site's window, which also lets the popup take a picture of the tab. */
+    public Device clickIcon() {
+        Toolbar.clickIcon(toSite().browser, ID);
+        return toWindow(ORIGIN + "/popup.html");
+    }
+
     /** Closes the popup or the prompt that is in front. */
     public Device dismiss() {
         browser.closeWindow(browser.window(), siteTab);
@@ -136,6 +155,14 @@ public final class Device implements AutoCloseable {
                 const { session } = await chrome.storage.session.get('session');
                 await chrome.storage.session.set({ session: { ...session, verifiedAt: Date.now() - 180_000 } });""");
         return this;
+    }
+
+    /** How many one-time codes are prepared. Ask in the vault's tab. */
+    public long preparations() {
+        return (Long) browser.run("""
+                const done = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+                const database = await done(indexedDB.open('cloakroom preparations'));
+                return done(database.transaction('blobs').objectStore('blobs').count()).finally(() => database.close());""");
     }
 
     public Device unlock() {

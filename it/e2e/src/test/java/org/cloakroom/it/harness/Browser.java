@@ -147,6 +147,12 @@ public final class Browser implements AutoCloseable {
         return driver.executeCdpCommand(command, parameters);
     }
 
+    /** The host and port at which this browser takes the DevTools protocol. */
+    public String debuggerAddress() {
+        return (String)
+                ((Map<?, ?>) driver.getCapabilities().getCapability("goog:chromeOptions")).get("debuggerAddress");
+    }
+
     public void press(CharSequence keys) {
         new Actions(driver).sendKeys(keys).perform();
     }
