@@ -29,6 +29,17 @@
       <artifactId>commons-codec</artifactId>
       <version>1.21.0</version>
     </dependency>
+    <!-- Password-based credentials take both, and holder-of-key assertions the first. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.conscrypt</groupId>
+      <artifactId>conscrypt-openjdk-uber</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>net.jqwik</groupId>
@@ -38,11 +49,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcprov-jdk18on</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -3,6 +3,7 @@ package org.cloakroom.core.passkeys;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
+import org.cloakroom.core.p256.P256Scalar;
 import org.cloakroom.core.zkb.ZkbProof;
 
 /** A client's request for one log's part of a signature that several make. It is part of a message, and has no version of its own. */

@@ -4,6 +4,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.p256.P256Scalar;
 
 /** One log's part of an ECDSA nonce that several logs share: docs/protocol/several-logs.md. It answers once. */
 public final class JointPresignature {

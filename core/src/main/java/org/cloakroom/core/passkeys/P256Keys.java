@@ -18,6 +18,7 @@ import java.security.spec.ECPublicKeySpec;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.p256.P256Scalar;
 
 /** What the log needs of the curve itself, which the JDK does. A public key is 65 bytes of uncompressed SEC 1. */
 final class P256Keys {

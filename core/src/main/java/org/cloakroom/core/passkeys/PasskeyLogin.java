@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.p256.P256Scalar;
 import org.cloakroom.core.zkb.ZkbProof;
 
 /** A client's request for the log's half of one signature. It is part of a message, and has no version of its own. */

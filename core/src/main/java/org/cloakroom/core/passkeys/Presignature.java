@@ -4,6 +4,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.p256.P256Scalar;
 
 /** The log's part of one ECDSA nonce. It is secret from the client, and two answers from it give away the log's share. */
 public final class Presignature {

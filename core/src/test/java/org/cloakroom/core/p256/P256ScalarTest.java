@@ -1,4 +1,4 @@
-package org.cloakroom.core.passkeys;
+package org.cloakroom.core.p256;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;

@@ -1,17 +1,19 @@
-package org.cloakroom.core.passkeys;
+package org.cloakroom.core.p256;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.groups.Randomness;
 
 /**
  * An integer modulo the order of P-256. No branch or index depends on a value. The JDK offers only {@code BigInteger},
  * whose timing a client could probe at will, because a refused MAC spends no presignature.
  */
-final class P256Scalar {
-    static final int LENGTH = 32;
+public final class P256Scalar {
+    public static final int LENGTH = 32;
 
     private static final int LIMBS = LENGTH / Integer.BYTES;
     private static final int[] ORDER = limbs(
@@ -25,11 +27,11 @@ final class P256Scalar {
         this.value = value;
     }
 
-    static P256Scalar read(Decoder in) {
+    public static P256Scalar read(Decoder in) {
         return decode(in.fixed(LENGTH));
     }
 
-    static P256Scalar decode(Bytes encoded) {
+    public static P256Scalar decode(Bytes encoded) {
         MalformedException.unless(encoded.length() == LENGTH, "a P-256 scalar is not 32 bytes long");
         P256Scalar scalar = reduce(encoded);
         MalformedException.unless(scalar.encode().equals(encoded), "a P-256 scalar is not canonical");
@@ -37,26 +39,49 @@ final class P256Scalar {
     }
 
     /** Any 32 bytes, as ECDSA reads a digest. */
-    static P256Scalar reduce(Bytes digest) {
+    public static P256Scalar reduce(Bytes digest) {
         int[] value = limbs(digest);
         reduceOnce(value, 0);
         return new P256Scalar(value);
     }
 
-    P256Scalar plus(P256Scalar other) {
+    /** 64 random bytes, reduced. */
+    public static P256Scalar random(Randomness randomness) {
+        Bytes wide = randomness.bytes(2 * LENGTH);
+        int[] overflow = new int[LIMBS];
+        subtract(overflow, ORDER);
+        return reduce(wide.slice(0, LENGTH))
+                .times(new P256Scalar(overflow))
+                .plus(reduce(wide.slice(LENGTH, 2 * LENGTH)));
+    }
+
+    /** {@code BigInteger} sees only the product with a random factor. */
+    public P256Scalar inverse(Randomness randomness) {
+        P256Scalar factor = random(randomness);
+        BigInteger inverse = times(factor).toBigInteger().modInverse(new P256Scalar(ORDER).toBigInteger());
+        Bytes padded = Bytes.of(inverse.setBit(8 * LENGTH).toByteArray());
+        return decode(padded.slice(1, 1 + LENGTH)).times(factor);
+    }
+
+    /** For the libraries, which take no other form. */
+    BigInteger toBigInteger() {
+        return new BigInteger(1, encode().toArray());
+    }
+
+    public P256Scalar plus(P256Scalar other) {
         int[] sum = value.clone();
         reduceOnce(sum, add(sum, other.value, -1));
         return new P256Scalar(sum);
     }
 
-    P256Scalar minus(P256Scalar other) {
+    public P256Scalar minus(P256Scalar other) {
         int[] difference = value.clone();
         add(difference, ORDER, subtract(difference, other.value));
         return new P256Scalar(difference);
     }
 
     /** Doubles and adds, which is slow and plain: a login needs only six products. */
-    P256Scalar times(P256Scalar other) {
+    public P256Scalar times(P256Scalar other) {
         int[] product = new int[LIMBS];
         for (int limb : other.value) {
             for (int bit = 0; bit < Integer.SIZE; bit++) {
@@ -67,11 +92,11 @@ final class P256Scalar {
         return new P256Scalar(product);
     }
 
-    boolean isZero() {
+    public boolean isZero() {
         return encode().equals(ZERO);
     }
 
-    Bytes encode() {
+    public Bytes encode() {
         ByteBuffer bytes = ByteBuffer.allocate(LENGTH);
         bytes.asIntBuffer().put(value);
         return Bytes.of(bytes.array());
