@@ -32,6 +32,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.conscrypt</groupId>
+      <artifactId>conscrypt-openjdk-uber</artifactId>
+    </dependency>
 
     <!-- Keycloak brings these. Its own dependencies are excluded, because not all of them are in Maven Central. -->
     <dependency>
@@ -136,6 +140,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.microprofile.openapi</groupId>
       <artifactId>microprofile-openapi-api</artifactId>
       <version>4.0.2</version>
@@ -194,13 +203,14 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <!-- jblst is not relocated, because its native library names its classes. Keycloak has the rest. -->
+              <!-- jblst and Conscrypt are not relocated, because their native libraries name their classes. Keycloak has the rest. -->
               <artifactSet>
                 <includes>
                   <include>org.cloakroom:core</include>
                   <include>org.cloakroom:relying-party-adapter</include>
                   <include>com.nimbusds:nimbus-jose-jwt</include>
                   <include>tech.pegasys:jblst</include>
+                  <include>org.conscrypt:conscrypt-openjdk-uber</include>
                 </includes>
               </artifactSet>
               <!-- All providers share one class path, and another may bring its own Nimbus. -->

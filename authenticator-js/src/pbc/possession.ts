@@ -1,0 +1,13 @@
+import type { Bytes } from "../encoding/bytes";
+import type { SiteChallenge } from "./login";
+
+/** `Possession.Wanted`, as the login page gets it. */
+export interface Wanted extends SiteChallenge {
+  readonly destination: string;
+}
+
+/**
+ * Takes a login's proof of possession, which must never reach Keycloak. The login page awaits this before it sends the token, so a
+ * mistyped password leads here too, and the next try's proof replaces this one.
+ */
+export async function keepPossession(_wanted: Wanted, _possession: Bytes): Promise<void> {}
