@@ -145,6 +145,10 @@
                 <artifact>*:*</artifact>
                 <excludes>
                   <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/versions/*/OSGI-INF/**</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
                   <exclude>**/module-info.class</exclude>
                 </excludes>
               </filter>

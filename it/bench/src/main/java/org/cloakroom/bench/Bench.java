@@ -18,10 +18,11 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Usage: {@code Bench [--log] OUTPUT.json MEASURED.json...}. Adds the verifier's figures to those measured already, and
- * prints them. With {@code --log} it measures the login log's alone.
+ * Usage: {@code Bench [--signon | --log | --pbc] OUTPUT.json MEASURED.json...}. Adds the verifier's figures to those measured already, and
+ * prints them. An option picks one group of them.
  */
 public final class Bench {
+    private static final List<String> GROUPS = List.of("--signon", "--log", "--pbc");
     private static final Map<String, Double> TARGETS = Map.ofEntries(
             Map.entry("signon.verify_over_pairing", 3.0),
             Map.entry("signon.age_verify_over_pairing", 9.0),
@@ -47,26 +48,32 @@ public final class Bench {
             Map.entry("audit.receipt_over_pairing", 7.0),
             Map.entry("audit.page_1m_over_10k", 2.0),
             Map.entry("audit.stream_1m_heap_growth_mb", 16.0),
+            Map.entry("pbc.verify_over_ecdsa", 1.2),
             Map.entry("wallet.gzip_kb", 300.0));
 
     private Bench() {}
 
     public static void main(String[] args) throws IOException, RunnerException {
-        boolean logOnly = args[0].equals("--log");
-        List<String> files = List.of(args).subList(logOnly ? 1 : 0, args.length);
+        List<String> groups = GROUPS.contains(args[0]) ? List.of(args[0]) : GROUPS;
+        List<String> files = List.of(args).subList(GROUPS.contains(args[0]) ? 1 : 0, args.length);
         ObjectMapper json = new ObjectMapper();
         Map<String, Double> figures = new TreeMap<>();
         for (String measured : files.subList(1, files.size())) {
             figures.putAll(json.readValue(new File(measured), new TypeReference<Map<String, Double>>() {}));
         }
 
-        if (!logOnly) {
+        if (groups.contains("--signon")) {
             measureSignOn(figures);
         }
-        measurePasswords(figures, "log.password_", 128);
-        measurePasswords(figures, "log.password_2000_", 2000);
-        measurePasskeys(figures);
-        measureCodes(figures);
+        if (groups.contains("--log")) {
+            measurePasswords(figures, "log.password_", 128);
+            measurePasswords(figures, "log.password_2000_", 2000);
+            measurePasskeys(figures);
+            measureCodes(figures);
+        }
+        if (groups.contains("--pbc")) {
+            measurePasswordCredentials(figures);
+        }
         json.writerWithDefaultPrettyPrinter().writeValue(new File(files.get(0)), figures);
         System.out.printf(Locale.ROOT, "%-44s %10s %10s%n", "figure", "value", "at most");
         figures.forEach(Bench::printRow);
@@ -125,6 +132,17 @@ public final class Bench {
         CodeBenchmark.Exchanged bytes = new CodeBenchmark().code(new SignOnBenchmark.Totals());
         figures.put("log.totp_total_bytes", (double) (bytes.preparing() + bytes.online()));
         figures.put("log.totp_online_bytes", (double) bytes.online());
+    }
+
+    private static void measurePasswordCredentials(Map<String, Double> figures) throws RunnerException {
+        RunResult ecdsa =
+                run(new OptionsBuilder().include(PasswordCredentialBenchmark.class.getName() + ".againstEcdsa"));
+        figures.put("pbc.verify_ms", total(ecdsa, "verifyNanos") / total(ecdsa, "rounds") / 1e6);
+        figures.put("pbc.verify_over_ecdsa", total(ecdsa, "verifyNanos") / total(ecdsa, "yardstickNanos"));
+        RunResult argon2 =
+                run(new OptionsBuilder().include(PasswordCredentialBenchmark.class.getName() + ".againstArgon2"));
+        figures.put("pbc.argon2_ms", total(argon2, "yardstickNanos") / total(argon2, "rounds") / 1e6);
+        figures.put("pbc.verify_over_argon2", total(argon2, "verifyNanos") / total(argon2, "yardstickNanos"));
     }
 
     private static RunResult run(ChainedOptionsBuilder options) throws RunnerException {
