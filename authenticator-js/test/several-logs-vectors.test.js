@@ -7,7 +7,7 @@ import { Scalar } from "../src/groups/scalar";
 import { jointSignature, maskedKey, readJointAnswer } from "../src/passkeys/joint";
 import { provenRequest } from "../src/passkeys/login";
 import { encodeScalars, Fn } from "../src/passkeys/scalars";
-import { idsFromLots, readDrawn } from "../src/passwords/evaluations";
+import { idsFromLots, lotEntry, readDrawn } from "../src/passwords/evaluations";
 import { seededRandom } from "./support/fixtures";
 import { openParcel } from "./support/log-seats";
 
@@ -23,6 +23,12 @@ describe("agrees with Java", () => {
     expect(toBase64Url(k.encode())).toBe(parcel.passwordShare);
     expect(toBase64Url(encodeScalars(x))).toBe(parcel.passkeyShare);
     expect(Object.entries(codes).map(([id, share]) => ({ id, share: toBase64Url(share) }))).toEqual(parcel.codes);
+  });
+
+  test("on what the list holds for a lot", () => {
+    const { logKey, device, lot, bytes } = lots.entry;
+
+    expect(toBase64Url(lotEntry(...[logKey, device, lot].map(fromBase64Url)))).toBe(bytes);
   });
 
   test("on the ids that lots decide", () => {

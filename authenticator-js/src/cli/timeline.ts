@@ -37,7 +37,7 @@ export function timeline({ events, expired, logs, problem }: History, { since = 
     ...suggestions.flatMap((suggestion) => ["", adviceOn(suggestion), `  ${suggestion.command}`]),
   ];
   return {
-    json: { events: shown, hidden, expired, logs, complete: !problem, suggestions },
+    json: { events: shown, hidden, expired, logs, complete: logs.every((log) => !log.problem), suggestions },
     lines: lines.filter((line) => typeof line === "string"),
     ...(problem && { failure: failureIn(problem) }),
   };
@@ -61,12 +61,12 @@ function verification({ url, head, problem }: LogHistory, index: number, all: re
   ];
 }
 
-function completeness(logs: readonly LogHistory[], complete: boolean): string | false {
+function completeness(logs: readonly LogHistory[], areEnough: boolean): string | false {
   const answered = logs.filter(({ problem }) => !problem).length;
-  if (answered === logs.length && complete) return false;
+  if (answered === logs.length && areEnough) return false;
   if (logs.length === 1) return "Anything newer is missing here, because it could not be verified.";
-  return complete
-    ? `${answered} of ${logs.length} logs answered. No login is missing, because the others are too few for one.`
+  return areEnough
+    ? `${answered} of ${logs.length} logs answered. A login can be missing if any of those cheats: only a silent log may have its record.`
     : `This history may be INCOMPLETE: ${answered} of ${logs.length} logs answered, and the others could have served a login.`;
 }
 

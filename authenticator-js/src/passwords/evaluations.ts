@@ -24,6 +24,13 @@ export function readDrawn(answer: Bytes, count: number, logKey: G1): { id: Bytes
   });
 }
 
+export const LOT_SIZE = 16;
+
+/** What the list holds for a log's lot. Were it the lot itself, a cheating log could pass another's off as its own. */
+export function lotEntry(logKey: Bytes, device: Bytes, lot: Bytes): Bytes {
+  return digest("cloakroom/v1/log/lot", logKey, device, lot).slice(0, LOT_SIZE);
+}
+
 /** The ids that these lots decide. */
 export function idsFromLots(lots: readonly Bytes[], count: number): Bytes[] {
   return Array.from({ length: count }, (_, i) =>

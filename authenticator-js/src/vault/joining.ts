@@ -1,18 +1,16 @@
-import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../encoding/bytes";
-import { G1 } from "../groups/points";
+import { type Bytes, Malformed, toBase64Url } from "../encoding/bytes";
 import { get, isRefusal, json } from "../log/transport";
-import { sign } from "../proof/signature";
 import { claimSpares, groupOf } from "./batches";
 import type { DeviceFile } from "./device-file";
 import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
 import { LoggedIn, type Login } from "./fresh-login";
-import { deviceId, publicKeysOf, signingSecret } from "./identity";
+import { deviceId, publicKeysOf } from "./identity";
 import { epochOf, extendsKeyring, type Home, type Keyring, openEnvelope, recoveryOf, SECRET_SIZE } from "./keyring";
 import { newMembership, type OwnDevice } from "./membership";
 import { describeLog, type PinnedLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
-import type { RecoveryKey } from "./recovery";
+import { type RecoveryKey, recoverySignature } from "./recovery";
 import { giveIn } from "./restore";
 import type { Seat } from "./seats/sharing";
 import { explained, Session, wasRefused } from "./session";
@@ -140,14 +138,12 @@ function recover(
 }
 
 async function introduce(session: Session, login: Login, recoveryKey: Bytes) {
-  const { keyring, device, log } = session.state;
-  const key = G1.decodeUnchecked(fromBase64Url(keyring.recovery.signingKey));
-  const message = [fromBase64Url(log.logKey), ...session.ids];
+  const { keyring, device } = session.state;
   const request = json("/devices", {
     login,
     epoch: epochOf(keyring),
     device: { signingKey: device.signingKey, sealingKey: device.sealingKey },
-    recoverySignature: sign(signingSecret(recoveryKey), key, "cloakroom/v1/log/join", message, session.ports.random),
+    recoverySignature: recoverySignature(session, recoveryKey, "join"),
   });
   try {
     return await session.step(request);

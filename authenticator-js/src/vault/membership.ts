@@ -36,9 +36,11 @@ export interface Preparation {
   readonly madeAt: number;
 }
 
+export type Safeguard = "rate limits" | "hardware keys";
+
 /** What a device keeps of its account at one log. */
 export interface Membership {
-  readonly log: PinnedLog;
+  log: PinnedLog;
   readonly account: string;
   device: OwnDevice;
   keyring: Keyring;
@@ -49,6 +51,10 @@ export interface Membership {
   preparations: Preparation[];
   /** Devices that the log once showed as revoked, in case it forgets. */
   revoked: string[];
+  /** Devices that the log last showed as not revoked. */
+  served: string[];
+  /** What the account last had, of the settings that a move leaves behind. */
+  safeguards: Safeguard[];
   trail: Trail;
   /** Set until the log is seen to have the account that an enrolment or a move is making. */
   unfinished?: "enrolment" | "move";
@@ -86,7 +92,7 @@ export interface PendingMove {
   sources: string[];
   /** Null until all sources have been told. */
   readyAt: number | null;
-  /** Sets of sources whose parcels did not fit. */
+  /** Sets of sources that stalled, or whose parcels did not come or fit. */
   readonly spoiled: string[];
 }
 
@@ -113,7 +119,16 @@ export function emptyVault(device: OwnDevice): VaultState {
 
 export function newMembership(log: PinnedLog, account: string, device: OwnDevice, keyring: Keyring): Membership {
   const trail = { ...emptyTrail(), ownIds: [deviceId(device)] };
-  const nothingYet = { batches: [], preparations: [], revoked: [], lostCodes: [], prepared: 0, copied: 0 };
+  const nothingYet = {
+    batches: [],
+    preparations: [],
+    revoked: [],
+    served: [],
+    safeguards: [],
+    lostCodes: [],
+    prepared: 0,
+    copied: 0,
+  };
   return { log, account, device, keyring, journal: emptyJournal(), trail, ...nothingYet };
 }
 
@@ -121,9 +136,14 @@ export function homeOf({ log, account }: Membership): Home {
   return { logKey: log.logKey, account };
 }
 
-/** What was revoked elsewhere and still has this log's keys. Only sealed changes count, and not the log's word. */
-export function unbarredAt({ barred }: VaultState, { journal, sharing }: Membership): string[] {
+/**
+ * What was revoked elsewhere and still has this log's keys. It takes both words that it is out: the log alone could say so, and a
+ * thief with the user's login could start an epoch that bars their device in name only.
+ */
+export function unbarredAt({ barred }: VaultState, { journal, sharing, served, keyring }: Membership): string[] {
+  if (barred.length === 0) return [];
   const done = new Set([...journal.barred, ...(sharing?.barred ?? [])]);
+  for (const id of [...served, deviceId(keyring.recovery)]) done.delete(id);
   return barred.filter((id) => !done.has(id));
 }
 

@@ -6,7 +6,7 @@ import { frame, u32, Writer } from "../encoding/writer";
 import { G1, product } from "../groups/points";
 import { Scalar } from "../groups/scalar";
 import { binary, fieldsOf, isRefusal, json } from "../log/transport";
-import { idsFromLots, readDrawn, readEvaluated } from "../passwords/evaluations";
+import { idsFromLots, LOT_SIZE, lotEntry, readDrawn, readEvaluated } from "../passwords/evaluations";
 import type { IdList } from "../passwords/ids";
 import { startPasswordLogin } from "../passwords/login";
 import { asAgreed, forAuditors } from "./audited-logins";
@@ -19,8 +19,6 @@ import { PASSWORD_FIELD, weightsOf } from "./seats/shamir";
 import { ownSeat } from "./seats/sharing";
 import type { Session } from "./session";
 import { untilCurrent } from "./sync";
-
-const LOT_SIZE = 16;
 
 export interface Drawn {
   readonly id: string;
@@ -78,9 +76,10 @@ export async function drawIds(logs: Logs, count: number): Promise<Drawn[]> {
 async function drawLots(logs: Logs, count: number): Promise<Answer<Drawn[]>[]> {
   const { threshold } = logs;
   for (;;) {
-    const given = await askEnough(logs, logs.healthy, async (session) =>
-      fieldsOf(await session.ask(json("/passwords/lot", {}))).bytes("lot", LOT_SIZE),
-    );
+    const given = await askEnough(logs, logs.healthy, async (session) => {
+      const lot = fieldsOf(await session.ask(json("/passwords/lot", {}))).bytes("lot", LOT_SIZE);
+      return lotEntry(fromBase64Url(session.state.log.logKey), fromBase64Url(session.deviceId), lot);
+    });
     if (given.length < threshold) return [];
     const lots = [logs.ports.random(LOT_SIZE), ...given.map(({ value }) => value)];
     const set = given.map(({ session }) => session);

@@ -1,9 +1,12 @@
 import { formatRecoveryKey, parseRecoveryKey, RECOVERY_KEY_SIZE, type TypingMistake } from "../credential/recovery-key";
-import { type Bytes, equalBytes } from "../encoding/bytes";
+import { type Bytes, equalBytes, fromBase64Url } from "../encoding/bytes";
+import { G1 } from "../groups/points";
+import { sign } from "../proof/signature";
 import type { VaultFailure } from "./failure";
-import { deviceId, publicKeysOf } from "./identity";
+import { deviceId, publicKeysOf, signingSecret } from "./identity";
 import type { VaultState } from "./membership";
 import type { VaultPorts } from "./ports";
+import type { Session } from "./session";
 
 const MISTAKES: Record<TypingMistake, string> = {
   empty: "No recovery key was given.",
@@ -56,6 +59,19 @@ export class RecoveryKey {
       mistake = MISTAKES["wrong-key"] + (giveUp ? " If it is, give it again to go on without this log." : "");
     }
   }
+}
+
+/** Signs the log's key, the account and the device, and then `more`. */
+export function recoverySignature(
+  session: Session,
+  recoveryKey: Bytes,
+  step: "join" | "handover",
+  more: readonly string[] = [],
+): Bytes {
+  const { keyring, log } = session.state;
+  const key = G1.decodeUnchecked(fromBase64Url(keyring.recovery.signingKey));
+  const message = [fromBase64Url(log.logKey), ...session.ids, ...more.map(fromBase64Url)];
+  return sign(signingSecret(recoveryKey), key, `cloakroom/v1/log/${step}`, message, session.ports.random);
 }
 
 /** A recovery key is named as a device is. */

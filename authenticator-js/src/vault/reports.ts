@@ -78,6 +78,8 @@ export interface Alert {
     | "move-ready"
     /** The journal says that a log was replaced by `log`. A thief can write that: `joinLog` with an address that the user types, or `forgetLog(log)`. */
     | "moved"
+    /** `log` lacks the rate limits or hardware keys of the log that it has replaced. */
+    | "safeguards"
     | "conflicting-entries"
     | "lost-codes";
   readonly message: string;
@@ -202,6 +204,9 @@ export interface History {
   readonly expired: number;
   /** Never empty. */
   readonly logs: readonly LogHistory[];
-  /** Set if the history may be incomplete: the logs that did not answer are enough for a login. What was verified earlier is still there. */
+  /**
+   * Set if the logs that did not answer are enough for a login. What was verified earlier is still there. Even if it is null, any of `logs`
+   * with a problem can hold the only record of a login at which the others cheated.
+   */
   readonly problem: Problem | null;
 }

@@ -77,6 +77,7 @@ export async function startEpoch(
     }),
   );
   state.revoked = [...new Set([...state.revoked, ...revoked])];
+  state.served = kept;
   state.keyring = keyring;
   await append(state.journal, keyring, change);
   if (state.unsaved) state.unsaved.mustRevoke = false;

@@ -9,7 +9,7 @@ import { VaultFailure } from "./failure";
 import { append, digestOf, lengthOf, sealChange } from "./journal";
 import { epochOf, extendsKeyring, type Keyring, openEnvelope } from "./keyring";
 import { homeOf, isBehind } from "./membership";
-import { isSameVault, type Sharing, soleSharing } from "./seats/sharing";
+import { isSameVault, ownSeat, type Sharing, soleSharing } from "./seats/sharing";
 import type { Session } from "./session";
 import { latestHead, rollback } from "./trail";
 
@@ -33,6 +33,11 @@ export async function refresh(session: Session): Promise<AccountView> {
   if (state.journal.epoch !== view.epoch) throw new Malformed("The journal stops before the last revocation");
   const revoked = view.devices.filter((device) => device.state === "revoked").map(({ id }) => id);
   state.revoked = [...new Set([...state.revoked, ...state.journal.revoked, ...revoked])];
+  state.served = view.devices.map(({ id }) => id).filter((id) => !revoked.includes(id));
+  state.safeguards = [
+    ...(view.limits.length > 0 ? (["rate limits"] as const) : []),
+    ...(view.hardwareKeys.length > 0 ? (["hardware keys"] as const) : []),
+  ];
   state.batches = state.batches.flatMap((batch) => {
     const held = view.batches.find(({ id }) => id === batch.id);
     // A copy of this device may have gone further. Its logins show in the history.
@@ -84,7 +89,13 @@ export async function settle(session: Session): Promise<AccountView> {
     // A thief can fill the journal or keep getting in first, and must not stop a new device from revoking theirs.
     if (missingStart(session, view) || !isRefusal(error, "quota", "rate", "stale")) throw error;
   }
-  state.sharing ??= foundSharing(session);
+  if (!state.sharing) {
+    const isFirst = vault.members.every(({ sharing }) => !sharing);
+    state.sharing = foundSharing(session);
+    // The user may have taken the address from a thief's word of a move, and a relay there would see all that the log is sent.
+    const { url, issuer, clientId } = ownSeat(state.sharing);
+    if (!isFirst) state.log = { ...state.log, url, issuer, clientId };
+  }
   return view;
 }
 

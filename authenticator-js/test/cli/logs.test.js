@@ -35,7 +35,8 @@ describe("with a log down", () => {
     expect([stdout, stderr]).toEqual(["secret of bank.example\n", expect.stringContaining(url(B))]);
     expect((await cli.run("logs")).stdout).toMatch(/^2 +\S+ +unreachable .*takes 2 of 3\./ms);
     expect((await cli.run("status")).stdout).toContain(`${url(B)} (unreachable)`);
-    expect((await cli.run("audit")).stdout).toMatch(/bank.example .* 1,3\n.*No login is missing/s);
+    expect((await cli.run("audit")).stdout).toMatch(/bank.example .* 1,3\n.*A login can be missing if/s);
+    expect(await cli.json("audit")).toMatchObject({ status: 0, complete: false });
   });
 
   it("the history is incomplete without a second", async () => {

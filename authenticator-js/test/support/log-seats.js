@@ -9,6 +9,7 @@ import { G1 } from "../../src/groups/points";
 import { systemRandom as random } from "../../src/groups/random";
 import { Scalar } from "../../src/groups/scalar";
 import { encodeScalars, Fn, reduce } from "../../src/passkeys/scalars";
+import { isSignedBy } from "../../src/proof/signature";
 import { shiftShare } from "../../src/totp/secret";
 
 const DAY = 86_400;
@@ -34,18 +35,16 @@ export function openParcel(log, parcel, device) {
 export function dealtShares(log, { parcels, passwordKey, passkeyKey }, call) {
   const sum = parcels
     .map((parcel) => openParcel(log, parcel, call.device))
-    .reduce((one, other) => ({
-      k: one.k.plus(other.k),
-      x: Fn.add(one.x, other.x),
-      codes: { ...one.codes, ...other.codes },
-    }));
+    .reduce((one, other) => ({ k: one.k.plus(other.k), x: Fn.add(one.x, other.x), codes: {} }));
   const keys = [G1.generator.pow(sum.k).encode(), p256.getPublicKey(encodeScalars(sum.x), false)].map(toBase64Url);
   return keys.join() === [passwordKey, passkeyKey].join() ? sum : log.refuse("invalid-proof");
 }
 
 export function idsOf(log, { count, lots }, call) {
   if (!lots) return Array.from({ length: count }, () => random(16));
-  if (!lots.includes(log.data.lots[call.device])) log.refuse("stale");
+  const lot = fromBase64Url(log.data.lots[call.device] ?? log.refuse("stale"));
+  const entry = digest("cloakroom/v1/log/lot", log.key.encode(), fromBase64Url(call.device), lot).slice(0, 16);
+  if (!lots.includes(toBase64Url(entry))) log.refuse("stale");
   delete log.data.lots[call.device];
   return Array.from({ length: count }, (_, i) =>
     digest("cloakroom/v1/password-lot", ...lots.map(fromBase64Url), u32(i)).slice(0, 16),
@@ -91,6 +90,10 @@ export function seatRoutes(log) {
       const { handover, k, x, codes } = log.data;
       if (handover?.device !== call.device || log.time < handover.readyAt) log.refuse("handover");
       log.requireCurrent(order.epoch);
+      const message = [log.key.encode(), log.account, ...[call.device, handover.to, order.account].map(fromBase64Url)];
+      const recoveryKey = G1.decode(fromBase64Url(log.data.recovery.signingKey));
+      if (!isSignedBy(recoveryKey, "cloakroom/v1/log/handover", message, fromBase64Url(order.recoverySignature)))
+        log.refuse("wrong-recovery-key");
       const [factor, term] = [order.passkeyFactor, order.passkeyTerm].map((text) => reduce(fromBase64Url(text)));
       const contents = new Writer()
         .elements(scalarOf(k).times(scalarOf(order.passwordFactor)).plus(scalarOf(order.passwordTerm)))

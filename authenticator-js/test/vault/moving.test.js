@@ -105,6 +105,26 @@ describe("a vault with one log", () => {
     expect(await log.without([A], () => laptop.logsInWith(passkey))).toBe(true);
   });
 
+  test("says that its rate limits and hardware keys did not move, until they are set up again", async () => {
+    const home = await oneLog();
+    const { log, laptop } = home;
+    const limits = [{ logins: 5, seconds: 3600 }];
+    const withKey = (view) => ({ ...view, hardwareKeys: [{ id: "AAAA", addedAt: log.time }] });
+    await laptop.vault.setLimits(limits);
+    log.at(A).tamper["GET /account"] = withKey;
+    await announced(home);
+    await laptop.vault.finishMove();
+    log.at(A).data = null;
+    const messages = async () => (await laptop.vault.sync()).alerts.map(({ message }) => message);
+    expect(await messages()).toEqual([
+      expect.stringContaining(`rate limits and hardware keys did not move to ${url(D)}`),
+    ]);
+    await laptop.vault.setLimits(limits);
+    expect(await messages()).toEqual([expect.stringContaining("Your hardware keys did not move")]);
+    log.time += 8 * DAY;
+    expect(await messages()).toEqual([]);
+  });
+
   test("is stopped by another device's objection, and refuses a log that is no new home", async () => {
     const home = await oneLog();
     const { log, laptop, phone } = home;
@@ -162,6 +182,28 @@ describe("a vault with two of three logs", () => {
     expect(await log.without([A, B], () => laptop.password(bank))).toBe("secret of bank.example");
   });
 
+  test.each([
+    ["refuses its parcel", (log) => log.refuse(A, "POST /handover/parcel")],
+    ["drops the handover", (log) => Object.assign(log.at(A).data, { handover: null })],
+    ["makes it wait for years", (log) => Object.assign(log.at(A).data.handover, { readyAt: log.time + 999 * DAY })],
+  ])("replaces a log that %s", async (_, stall) => {
+    const home = await twoOfThree();
+    await announced(home);
+    stall(home.log);
+    await expect(home.laptop.vault.finishMove()).rejects.toThrow();
+    await announced(home);
+    await home.laptop.vault.finishMove();
+    expect(await home.laptop.vault.logUrls()).toEqual([D, B, C].map(url));
+  });
+
+  test("gives no second seat to a log that it has left", async () => {
+    const home = await twoOfThree();
+    await announced(home);
+    await home.laptop.vault.finishMove();
+    home.log.at(A).data = null;
+    await failsWith(home.laptop.vault.startMove(B, A), "bad-input", "count as two logs");
+  });
+
   test("warns of a handover even to a log that it has", async () => {
     const home = await twoOfThree();
     const { log, laptop } = home;
@@ -192,6 +234,16 @@ describe("a forged move", () => {
     await failsWith(laptop.vault.joinLog(D), "log-cheated", "not sealed by one of your devices");
     await laptop.vault.forgetLog(D);
     expect(await laptop.vault.sync()).toMatchObject({ alerts: [], logs: [{ url: url(A) }] });
+  });
+
+  test("to a relay in front of the real new log does not keep the device there", async () => {
+    const home = await oneLog();
+    const { log, laptop, phone } = home;
+    await announced(home);
+    await laptop.vault.finishMove();
+    log.logs.set(B, log.at(D));
+    await phone.vault.joinLog(B);
+    expect(await phone.vault.logUrls()).toEqual([url(D)]);
   });
 
   test("cannot put a sentence of its own into the alert", async () => {

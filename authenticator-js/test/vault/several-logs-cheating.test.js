@@ -132,6 +132,20 @@ describe("a thief with a device's whole state and logs' own data", () => {
   });
 });
 
+test("a thief cannot spend a lot that a cheating log has shown as its own", async () => {
+  const { log, laptop } = await twoOfThree();
+  const askC = (route, body) => laptop.copy().run((session) => session.ask(json(route, body)), C);
+  const borrowed = JSON.parse(Buffer.from(await askC("/passwords/lot", {})));
+  log.at(A).tamper["POST /passwords/lot"] = () => borrowed;
+  log.at(A).routes["POST /passwords/ids"] = ({ lots, count }) =>
+    log.at(A).draw(idsFromLots(lots.map(fromBase64Url), count));
+  const [added] = await laptop.vault.addPasswords([item("new.example")]);
+
+  const order = JSON.parse(Buffer.from(bodiesOf(log.at(A), "POST /passwords/ids").at(-1)));
+  expect(toBase64Url(idsFromLots(order.lots.map(fromBase64Url), 1)[0])).toBe(added.id);
+  await failsWith(askC("/passwords/ids", order), "refused", "stale");
+});
+
 describe("one log of three that cheats", () => {
   async function expectCaught(device, host) {
     expect((await device.vault.sync()).alerts).toMatchObject([

@@ -8,6 +8,7 @@ import { deviceId } from "../../src/vault/identity";
 import { append, lengthOf, sealChange } from "../../src/vault/journal";
 import { sealEnvelope } from "../../src/vault/keyring";
 import { homeOf } from "../../src/vault/membership";
+import { startEpoch } from "../../src/vault/revocation";
 import { digestOfSharing } from "../../src/vault/seats/sharing";
 import { commit, settle } from "../../src/vault/sync";
 import { A, B, C, statesOf, url } from "../support/network";
@@ -60,6 +61,19 @@ describe("revoking", () => {
     await log.without([C], () => laptop.vault.revoke(stolen));
     log.at(C).device(stolen).state = "revoked";
     expect(await statesOf(tablet)).toEqual(["ok", "ok", "behind"]);
+  });
+
+  test("is not finished by an epoch in which a thief with the login bars their device in name only", async () => {
+    const { log, laptop, phone } = await twoOfThree();
+    const stolen = await phone.id();
+    await log.without([C], () => laptop.vault.revoke(stolen));
+    await phone.run(async (session) => {
+      await startEpoch(session, await settle(session), { barring: [stolen], recovery: session.state.keyring.recovery });
+    }, C);
+    expect(log.at(C).device(stolen).state).toBe("active");
+    expect(await statesOf(laptop)).toEqual(["ok", "ok", "behind"]);
+    await laptop.vault.catchUp();
+    expect([log.at(C).device(stolen).state, await laptop.alerts()]).toEqual(["revoked", []]);
   });
 
   test("a copy of this device, and the recovery key, is finished at a log that was down", async () => {

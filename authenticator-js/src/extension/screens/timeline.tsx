@@ -73,7 +73,7 @@ function Head({ history: { logs, problem }, onCheck }: { history: History; onChe
         ? "enough"
         : "allVerified";
   return (
-    <div class={`notice head ${problem ? "warning" : ""}`} data-head={problem ? "stale" : "verified"}>
+    <div class={`notice head ${problem || hasGap ? "warning" : ""}`} data-head={problem ? "stale" : "verified"}>
       <div>
         <strong>{message(`history.${verdict}`)}</strong>
         {logs.map((log) => (

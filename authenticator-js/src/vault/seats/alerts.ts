@@ -7,6 +7,8 @@ import { ownHandover } from "./announcement";
 import { CHEATING_NOTICE_SECONDS, type Logs, type Place } from "./logs";
 import { isCopyingPaused } from "./replication";
 
+const SAFEGUARD_NOTICE_SECONDS = 7 * 86_400;
+
 export const SPOILED_CODE = "The log's answer gave no code. It has cheated, or its data is damaged.";
 
 export function logStatusOf(logs: Logs, place: Place): LogStatus {
@@ -28,7 +30,12 @@ export function logStatusOf(logs: Logs, place: Place): LogStatus {
 }
 
 export function logAlerts(logs: Logs): Alert[] {
-  return [...logs.places.flatMap((place) => alertsAt(logs, place)), ...moveAlerts(logs), ...entryAlerts(logs)];
+  return [
+    ...logs.places.flatMap((place) => alertsAt(logs, place)),
+    ...moveAlerts(logs),
+    ...safeguardAlerts(logs),
+    ...entryAlerts(logs),
+  ];
 }
 
 /** A handover stays at its log after the move that it was for. */
@@ -119,6 +126,17 @@ function moveAlerts(logs: Logs): Alert[] {
     alerts.push({ kind: "moved", log: url, message: `${said} ${advice}` });
   }
   return alerts;
+}
+
+function safeguardAlerts({ state: { members }, current, now }: Logs): Alert[] {
+  return current.flatMap(({ state, sharing, view }): Alert[] => {
+    if (!view || view.devices.some(({ addedAt }) => now - addedAt > SAFEGUARD_NOTICE_SECONDS)) return [];
+    const before = members.filter((member) => member.sharing?.seat === sharing.seat && !member.unfinished);
+    const lacking = new Set(before.flatMap(({ safeguards }) => safeguards));
+    for (const safeguard of state.safeguards) lacking.delete(safeguard);
+    const message = `Your ${[...lacking].join(" and ")} did not move to ${state.log.url}. Set them up again there.`;
+    return lacking.size > 0 ? [{ kind: "safeguards", log: state.log.url, message }] : [];
+  });
 }
 
 function entryAlerts({ state, current }: Logs): Alert[] {

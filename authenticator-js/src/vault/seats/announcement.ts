@@ -14,6 +14,8 @@ import type { Logs, Place } from "./logs";
 import { subsetsOf } from "./shamir";
 import { Tally } from "./tally";
 
+const CLOCK_SLACK_SECONDS = 3600;
+
 export async function startMove(device: DeviceFile, fromUrl: string, toUrl: string): Promise<Move> {
   const { ports } = device;
   const to = await explained(() => describeLog(ports, toUrl));
@@ -22,6 +24,7 @@ export async function startMove(device: DeviceFile, fromUrl: string, toUrl: stri
   requireMovable(logs, from, to);
   const begun = logs.state.move;
   const isSame = begun?.from === from.url && begun.to.logKey === to.logKey;
+  if (isSame && isStalled(logs, begun)) begun.spoiled.push(begun.sources.join());
   const candidates = sourcesFor(logs, from, isSame ? begun : undefined);
   if (candidates.length === 0) throw logs.shortage(`A move takes the old log, or ${logs.threshold} of the others.`);
   let move = begun;
@@ -60,12 +63,29 @@ export function possibleSources(logs: Logs): Session[] {
   return logs.healthy.filter((session) => !logs.hasOldKey(session));
 }
 
+/** Whether a log that was told has dropped the handover, or waits longer than it said. It must not be able to stay for good. */
+function isStalled(logs: Logs, { sources, readyAt, to }: PendingMove): boolean {
+  const told = readyAt === null ? [] : possibleSources(logs).filter(({ state }) => sources.includes(state.log.logKey));
+  return told.some(
+    (source) =>
+      (ownHandover(source, to)?.readyAt ?? Infinity) >
+      logs.now + source.state.log.objectionSeconds + CLOCK_SLACK_SECONDS,
+  );
+}
+
 function requireMovable(logs: Logs, from: Place, to: PinnedLog): void {
   requireInput(!from.former, `${from.url} has been replaced already.`);
   const twin = logs.places.find(({ logKey }) => logKey === to.logKey);
   requireInput(
     !twin,
     `${to.url} is one of this vault's logs already${twin?.url === to.url ? "" : `, as ${twin?.url}`}.`,
+  );
+  const hadAnotherSeat = logs.state.members.some(({ sharing }) =>
+    sharing?.seats.some(({ logKey }, index) => logKey === to.logKey && index + 1 !== from.seat),
+  );
+  requireInput(
+    !hadAnotherSeat || logs.threshold === 1,
+    `${to.url} has been given another seat's shares before. If it has kept them, it would count as two logs.`,
   );
   requireInput(
     logs.rumours.length === 0,

@@ -14,7 +14,7 @@ import { VaultFailure } from "../failure";
 import { epochOf, type Keyring, shiftsOf } from "../keyring";
 import type { Membership, OwnBatch, PendingMove } from "../membership";
 import type { PinnedLog } from "../pinned-log";
-import { RecoveryKey } from "../recovery";
+import { RecoveryKey, recoverySignature } from "../recovery";
 import type { Outcome } from "../reports";
 import { requestDeletionAt } from "../safeguards";
 import { type Session, wasRefused } from "../session";
@@ -87,7 +87,14 @@ async function handOver(device: DeviceFile, logs: Logs, move: PendingMove): Prom
   const sources = readySources(logs, move);
   const recoveryKey = await new RecoveryKey(device.ports).current(logs.state);
   const member = await arrivingMember(device, logs, move, recoveryKey);
-  const parcels = await fetchParcels(device, sources, move, member.keyring);
+  const spoil = () => device.run(async ({ state }) => state.move?.spoiled.push(move.sources.join()));
+  const parcels = await fetchParcels(device, sources, move, member.keyring, recoveryKey).catch(
+    async (error: unknown) => {
+      // Or a log could stay for good, by refusing its parcel each time.
+      if (error instanceof VaultFailure) await spoil();
+      throw error;
+    },
+  );
   const { own, halves, ...uploads } = firstBatches(logs, move, recoveryKey);
   await device
     .fresh(move.to, async (session, login) => {
@@ -97,7 +104,7 @@ async function handOver(device: DeviceFile, logs: Logs, move: PendingMove): Prom
     })
     .catch(async (error: unknown) => {
       if (!wasRefused(error, "invalid-proof")) throw error;
-      await device.run(async ({ state }) => state.move?.spoiled.push(move.sources.join()));
+      await spoil();
       const suspects = sources.map(({ state }) => state.log.url).join(" or ");
       const message = `The new log says that ${suspects} sent it wrong shares. Starting the move again asks other logs, if there are enough.`;
       throw new VaultFailure("log-cheated", message, { cause: error });
@@ -168,6 +175,7 @@ async function fetchParcels(
   sources: readonly Session[],
   move: PendingMove,
   keyring: Keyring,
+  recoveryKey: Bytes,
 ): Promise<string[]> {
   const { random } = device.ports;
   const seats = sources.map(({ sharing }) => sharing.seat);
@@ -188,6 +196,7 @@ async function fetchParcels(
         login,
         epoch: epochOf(held),
         account: move.account,
+        recoverySignature: recoverySignature(session, recoveryKey, "handover", [move.to.logKey, move.account]),
         passwordFactor: Scalar.of(password.weight).times(arriving.password).times(leaving.password.inverted()).encode(),
         passwordTerm: Scalar.of(password.mask).encode(),
         passkeyFactor: encodeScalars(passkey.weight),

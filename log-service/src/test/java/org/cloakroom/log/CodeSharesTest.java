@@ -202,7 +202,8 @@ class CodeSharesTest {
         log.pass(TestLog.OBJECTION_PERIOD);
 
         Reply sent = device.postFresh(
-                "/v1/handover/parcel", with(SeatedVault.parcelOrder(0, moved.account), "codeShifts", seeds));
+                "/v1/handover/parcel",
+                with(SeatedVault.parcelOrder(device, moved.logKey, moved.account), "codeShifts", seeds));
         Map<String, Object> shares = Map.of(
                 "parcels", List.of(Reply.bytes(sent.ok().json().required("parcel"))),
                 "passwordKey", device.passwordKey.encode(),

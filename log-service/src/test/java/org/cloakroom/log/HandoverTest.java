@@ -130,8 +130,8 @@ class HandoverTest {
         List<Bytes> parcels = List.of(parcelIn(order(device)));
         SimulatedDevice otherDevice = moved.sibling();
         ready();
-        Bytes forAnother =
-                parcelIn(device.postFresh("/v1/handover/parcel", with(plainOrder(), "account", RANDOM.bytes(16))));
+        Bytes forAnother = parcelIn(device.postFresh(
+                "/v1/handover/parcel", SeatedVault.parcelOrder(device, moved.logKey, RANDOM.bytes(16))));
 
         assertThat(otherDevice.enrol(vault.enrolment(otherDevice, 1, parcels)).code())
                 .isEqualTo("invalid-proof");
@@ -140,15 +140,29 @@ class HandoverTest {
     }
 
     @Test
-    void aThiefWithTheUsersLoginCannotFollowTheMoveIntoAnAccountOfTheirOwn() {
+    void aThiefWithTheUsersLoginCannotOrderTheFirstParcelEvenWithTheOwnersSignature() {
         SimulatedDevice thief = device.copy();
         thief.user = device.user;
         thief.wire = log.otherNode();
-        Map<String, Object> forThief = with(plainOrder(), "account", next.deviceOf("eve").account);
+        Bytes lair = next.deviceOf("eve").account;
+        ready();
+
+        assertThat(Stream.of(
+                        SeatedVault.parcelOrder(thief, moved.logKey, lair),
+                        with(plainOrder(), "account", lair),
+                        SeatedVault.parcelOrder(device, G1.GENERATOR, lair)))
+                .map(order -> thief.postFresh("/v1/handover/parcel", order).code())
+                .containsOnly("wrong-recovery-key");
+        order(device).ok();
+    }
+
+    @Test
+    void theFirstParcelFixesTheAccount() {
+        Map<String, Object> forAnother = SeatedVault.parcelOrder(device, moved.logKey, next.deviceOf("eve").account);
         ready();
         order(device).ok();
 
-        assertThat(thief.postFresh("/v1/handover/parcel", forThief).code()).isEqualTo("handover");
+        assertThat(device.postFresh("/v1/handover/parcel", forAnother).code()).isEqualTo("handover");
         order(device).ok();
     }
 
@@ -268,12 +282,12 @@ class HandoverTest {
     }
 
     private Reply order(SimulatedDevice by) {
-        return by.postFresh("/v1/handover/parcel", plainOrder());
+        return by.postFresh("/v1/handover/parcel", SeatedVault.parcelOrder(by, moved.logKey, moved.account));
     }
 
     private Reply order(
             SimulatedDevice by, Scalar factor, Scalar term, BigInteger passkeyFactor, BigInteger passkeyTerm) {
-        Map<String, Object> body = new HashMap<>(plainOrder());
+        Map<String, Object> body = new HashMap<>(SeatedVault.parcelOrder(by, moved.logKey, moved.account));
         body.putAll(Map.of(
                 "passwordFactor", factor.encode(),
                 "passwordTerm", term.encode(),
@@ -283,7 +297,7 @@ class HandoverTest {
     }
 
     private Map<String, Object> plainOrder() {
-        return SeatedVault.parcelOrder(device.epoch, moved.account);
+        return SeatedVault.parcelOrder(device, moved.logKey, moved.account);
     }
 
     private static Bytes parcelIn(Reply reply) {

@@ -67,6 +67,20 @@ class LoginTest {
     }
 
     @Test
+    void theNextBatchDropsOneWhoseLastPresignatureIsSpent() {
+        Slot skipped = device.unspent.remove();
+        Bytes unused = device.refill(1);
+        assertThat(device.usePasskey(BANK).batch()).isEqualTo(skipped.batch());
+
+        Bytes next = device.refill(1);
+
+        assertThat(device.view().required("batches"))
+                .map(batch -> Reply.bytes(batch.required("id")))
+                .containsExactly(unused, next);
+        assertThat(device.tryPasskey(BANK, skipped)).isEqualTo("presignature");
+    }
+
+    @Test
     void aRevocationDuringTheProofStopsTheLogin() {
         device.addPasswords(1);
         SimulatedDevice phone = TestLog.joined(device);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.G1;
+import org.cloakroom.core.passwords.Lots;
 import org.cloakroom.core.testing.TestPasswords;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
@@ -48,6 +49,21 @@ class LotsTest {
         assertThat(thief.send(draw(thief, lots)).code()).isEqualTo("stale");
         assertThat(drawn(thief, List.of(lots.get(0), lots.get(1), fresh)).keySet())
                 .doesNotContainAnyElementsOf(inUse.keySet());
+    }
+
+    @Test
+    void aLotThatACheatingLogShowsAsItsOwnIsOfNoUseAtTheLogThatDrewIt() {
+        SimulatedDevice thief = vault.at(2).copy();
+        Bytes borrowed = rawLot(thief);
+
+        for (Bytes shown : List.of(borrowed, Lots.entryFor(thief.logKey, thief.id(), borrowed))) {
+            List<Bytes> lots =
+                    List.of(RANDOM.bytes(16), Lots.entryFor(device.logKey, device.id(), shown), lot(vault.at(3)));
+            drawn(vault.at(3), lots);
+            assertThat(thief.send(draw(thief, lots)).code()).isEqualTo("stale");
+        }
+        assertThat(thief.send(draw(thief, List.of(borrowed, RANDOM.bytes(16)))).code())
+                .isEqualTo("stale");
     }
 
     @Test
@@ -92,6 +108,10 @@ class LotsTest {
     }
 
     private static Bytes lot(SimulatedDevice device) {
+        return Lots.entryFor(device.logKey, device.id(), rawLot(device));
+    }
+
+    private static Bytes rawLot(SimulatedDevice device) {
         return Reply.bytes(
                 device.post("/v1/passwords/lot", Map.of()).ok().json().required("lot"));
     }

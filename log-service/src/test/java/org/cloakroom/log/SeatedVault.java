@@ -11,6 +11,9 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.Bindings;
+import org.cloakroom.core.proof.Proof;
+import org.cloakroom.core.proof.Schnorr;
 import org.cloakroom.core.testing.TestJointBatch;
 import org.cloakroom.core.testing.TestP256;
 import org.cloakroom.core.testing.TestParcels;
@@ -73,9 +76,19 @@ final class SeatedVault {
     }
 
     /** Asks for the shares as they are. */
-    static Map<String, Object> parcelOrder(int epoch, Bytes account) {
+    static Map<String, Object> parcelOrder(SimulatedDevice by, G1 to, Bytes account) {
+        Proof signature = Schnorr.sign(
+                Bindings.HANDOVER_LABEL,
+                by.recoverySecret,
+                RANDOM,
+                by.logKey.encode(),
+                by.account,
+                by.id(),
+                to.encode(),
+                account);
         return Map.of(
-                "epoch", epoch,
+                "epoch", by.epoch,
+                "recoverySignature", signature.writeTo(new Encoder()).finish(),
                 "account", account,
                 "passwordFactor", Scalar.ONE.encode(),
                 "passwordTerm", Scalar.ZERO.encode(),

@@ -7,6 +7,7 @@ import org.cloakroom.core.encoding.Encoder;
 /** What ties a proof, a recovery key's signature or a hardware key's answer to the one step that it is for. */
 public final class Bindings {
     public static final String JOIN_LABEL = "cloakroom/v1/log/join";
+    public static final String HANDOVER_LABEL = "cloakroom/v1/log/handover";
 
     private Bindings() {}
 

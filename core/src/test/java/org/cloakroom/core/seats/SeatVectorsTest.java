@@ -83,6 +83,14 @@ class SeatVectorsTest {
         Bytes drawn = share.draw(2, new Lots(lots), new SeededRandomness("draw"));
 
         vector.put("passwordKey", share.publicKey().encode().toBase64Url()).put("drawn", drawn.toBase64Url());
+        Bytes device = lots.get(1);
+        vector.putObject("entry")
+                .put("logKey", share.publicKey().encode().toBase64Url())
+                .put("device", device.toBase64Url())
+                .put("lot", lots.get(0).toBase64Url())
+                .put(
+                        "bytes",
+                        Lots.entryFor(share.publicKey(), device, lots.get(0)).toBase64Url());
         lots.forEach(lot -> vector.withArray("lots").add(lot.toBase64Url()));
         TestPasswords.readDrawn(drawn, 2, share.publicKey())
                 .keySet()

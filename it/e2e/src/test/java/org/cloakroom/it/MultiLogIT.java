@@ -87,7 +87,7 @@ class MultiLogIT {
         }
 
         JsonNode audit = laptop.json("audit");
-        assertThat(audit.get("complete").asBoolean()).isTrue();
+        assertThat(audit.get("complete").asBoolean()).as("one log is down").isFalse();
         for (String kind : List.of("password", "passkey")) {
             assertThat(VaultCli.events(audit, kind, "/doneBy")).containsOnly("this-device");
             assertThat(keepersOf(audit, kind)).containsSubsequence(urls(b, c), urls(a, c), urls(a, b));

@@ -71,6 +71,7 @@ public final class Passkeys {
         int quota = rules.quotas().batchesPerDevice();
         Steps.Step step = steps.everyday(caller.signer(), Kind.NEW_BATCH, (account, device, now) -> {
             long usableAt = now + rules.objectionPeriod().toSeconds();
+            account.batches().dropFinished(device.id());
             account.batches().add(new Batch(batch.named(name), Optional.of(device.id()), now, usableAt));
             Code.QUOTA.unless(
                     account.batches().countOf(device.id()) <= quota, "A device can have " + quota + " batches.");

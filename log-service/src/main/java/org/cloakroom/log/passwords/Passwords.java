@@ -84,7 +84,7 @@ public final class Passwords {
         accounts.update(caller.signer().account(), account -> {
             Device device = account.devices().get(caller.device());
             device.requireActive();
-            device.setLot(lot);
+            device.setLot(Lots.entryFor(logKey.publicKey(), device.id(), lot));
         });
         return new Lot(lot);
     }

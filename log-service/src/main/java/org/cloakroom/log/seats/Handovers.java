@@ -4,15 +4,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.cloakroom.core.encoding.Bytes;
+import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
+import org.cloakroom.core.log.Bindings;
 import org.cloakroom.core.log.CodeShares;
 import org.cloakroom.core.log.Ids;
 import org.cloakroom.core.log.Kind;
 import org.cloakroom.core.passkeys.PasskeyShare;
+import org.cloakroom.core.proof.Proof;
+import org.cloakroom.core.proof.Schnorr;
 import org.cloakroom.core.seats.Parcel;
 import org.cloakroom.core.seats.Shares;
 import org.cloakroom.log.access.Caller;
@@ -52,6 +56,7 @@ public final class Handovers {
             Login login,
             int epoch,
             Bytes account,
+            Bytes recoverySignature,
             Scalar passwordFactor,
             Scalar passwordTerm,
             Bytes passkeyFactor,
@@ -99,11 +104,20 @@ public final class Handovers {
 
     public SentParcel send(Caller caller, ParcelOrder order) {
         Bytes to = ready(caller.account(), caller.device(), accounts.now()).to();
+        Decoder in = new Decoder(order.recoverySignature);
+        Proof signature = Schnorr.read(in);
+        in.end();
+        Bytes[] message = {logKey.publicKey().encode(), caller.signer().account(), caller.device(), to, order.account};
         Steps.Step step = steps.fresh(caller.signer(), order.login, Kind.PARCEL_SENT, (account, device, now) -> {
             requireUnaudited(account);
             account.epoch().require(order.epoch);
             Code.HANDOVER.unless(
                     ready(account, device.id(), now).to().equals(to), "The handover is to another log now.");
+            // A thief with the device and the login could otherwise be first, and name an account of their own.
+            G1 recoveryKey = G1.decodeAgain(account.epoch().recoveryKey());
+            Code.WRONG_RECOVERY_KEY.unless(
+                    Schnorr.verify(Bindings.HANDOVER_LABEL, recoveryKey, signature, message),
+                    "That is not the account's recovery key.");
             account.handTo(order.account);
             return to;
         });

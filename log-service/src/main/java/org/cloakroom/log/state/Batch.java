@@ -74,6 +74,10 @@ public final class Batch {
         return size() - spent.cardinality();
     }
 
+    boolean isLastSpent() {
+        return spent.get(size() - 1);
+    }
+
     public boolean isSpare() {
         return spare;
     }

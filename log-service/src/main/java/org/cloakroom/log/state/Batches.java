@@ -69,6 +69,11 @@ public final class Batches {
         drop(batch -> batch.remaining() == 0);
     }
 
+    /** A device spends in order, and never goes back to a presignature whose login did not arrive. */
+    public void dropFinished(Bytes device) {
+        drop(batch -> batch.belongsTo(device) && batch.isLastSpent());
+    }
+
     public static Refusal unknown() {
         return Code.PRESIGNATURE.because("This device has no such batch.");
     }

@@ -154,8 +154,8 @@ public final class Device {
         Code.QUOTA.unless(codeShares <= quota, "A device can add " + quota + " one-time codes.");
     }
 
-    public void setLot(Bytes drawn) {
-        lot = Optional.of(drawn);
+    public void setLot(Bytes entry) {
+        lot = Optional.of(entry);
     }
 
     /** A lot that served twice would give a thief the value of an id that is in use by then. */
