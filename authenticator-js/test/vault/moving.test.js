@@ -192,6 +192,7 @@ describe("a vault with two of three logs", () => {
     stall(home.log);
     await expect(home.laptop.vault.finishMove()).rejects.toThrow();
     await announced(home);
+    stall(home.log);
     await home.laptop.vault.finishMove();
     expect(await home.laptop.vault.logUrls()).toEqual([D, B, C].map(url));
   });
