@@ -14,6 +14,7 @@
 
   <properties>
     <wallet.folder>${project.basedir}/../authenticator-js/dist/wallet</wallet.folder>
+    <login.folder>${project.basedir}/../authenticator-js/dist/login</login.folder>
   </properties>
 
   <dependencies>
@@ -172,6 +173,10 @@
         <targetPath>theme-resources</targetPath>
       </resource>
       <resource>
+        <directory>${login.folder}</directory>
+        <targetPath>theme-resources</targetPath>
+      </resource>
+      <resource>
         <directory>${project.basedir}/../themes/email</directory>
         <targetPath>theme-resources/templates</targetPath>
       </resource>
@@ -188,7 +193,12 @@
             </goals>
             <configuration>
               <target>
-                <available file="${wallet.folder}/wallet.js" property="wallet.built"/>
+                <condition property="wallet.built">
+                  <and>
+                    <available file="${wallet.folder}/wallet.js"/>
+                    <available file="${login.folder}/templates"/>
+                  </and>
+                </condition>
                 <fail unless="wallet.built">The wallet is not built. Run "npm ci" and "npm run build" in authenticator-js.</fail>
               </target>
             </configuration>

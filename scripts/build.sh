@@ -60,7 +60,7 @@ build_vault() {
 
 build_wallet() {
   install_wallet_packages
-  when_changed wallet "authenticator-js themes" "authenticator-js/dist/wallet authenticator-js/dist/extension" \
+  when_changed wallet "authenticator-js themes" "authenticator-js/dist/wallet authenticator-js/dist/login authenticator-js/dist/extension" \
     step "Building the wallet" wallet_npm run build
 }
 

@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
             CommitteeCommand.class,
             AuditSetupCommand.class,
             BridgeCommand.class,
-            VaultClientCommand.class
+            VaultClientCommand.class,
+            PasswordCredentialsCommand.class
         })
 public final class RealmCommand {}

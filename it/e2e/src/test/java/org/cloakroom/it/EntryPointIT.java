@@ -49,7 +49,7 @@ class EntryPointIT {
         tool("bin/javac", "echo javac 17.0.15");
         tool("bin/node", "echo v20.20.2");
         tool("bin/java", "echo java >> \"$CALLS\"");
-        tool("bin/npm", "echo npm $1 >> \"$CALLS\"; mkdir -p node_modules dist/wallet dist/extension");
+        tool("bin/npm", "echo npm $1 >> \"$CALLS\"; mkdir -p node_modules dist/wallet dist/login dist/extension");
         tool("mvnw", """
                 echo maven >> "$CALLS"
                 mkdir -p cli/target keycloak-extension/target it/demo-sites/target log-service/target/quarkus-app

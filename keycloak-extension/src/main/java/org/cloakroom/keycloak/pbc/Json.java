@@ -1,0 +1,33 @@
+package org.cloakroom.keycloak.pbc;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.Map;
+
+/** What the pages and the stored credentials are written in. */
+final class Json {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private Json() {}
+
+    static String write(Object value) {
+        return MAPPER.valueToTree(value).toString();
+    }
+
+    static <T> T read(String text, Class<T> form) {
+        try {
+            return MAPPER.readValue(text, form);
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException("a stored " + form.getSimpleName() + " is damaged", e);
+        }
+    }
+
+    /** For a page's own request. It may hold a credential that nobody has wrapped yet. */
+    static Response answer(Map<String, ?> fields) {
+        return Response.ok(write(fields), MediaType.APPLICATION_JSON_TYPE)
+                .header("Cache-Control", "no-store")
+                .build();
+    }
+}

@@ -1,0 +1,45 @@
+package org.cloakroom.keycloak.pbc;
+
+import org.keycloak.authentication.AuthenticatorUtil;
+import org.keycloak.events.Details;
+import org.keycloak.models.Constants;
+import org.keycloak.sessions.AuthenticationSessionModel;
+
+/** Asks a user who was shown the login page, and came in by another way, to set up this browser. */
+final class Prompt {
+    private static final String UNANSWERED = "cloakroom.pbc.unanswered";
+    private static final String OPTIONAL = "cloakroom.pbc.optional";
+
+    private Prompt() {}
+
+    static void noteAsked(AuthenticationSessionModel login) {
+        login.setAuthNote(UNANSWERED, "true");
+    }
+
+    static void noteAnswered(AuthenticationSessionModel login) {
+        login.removeAuthNote(UNANSWERED);
+    }
+
+    static void addIfDue(AuthenticationSessionModel login) {
+        boolean cameAnotherWay = login.getAuthNote(UNANSWERED) != null;
+        login.removeAuthNote(UNANSWERED);
+        ActionSettings settings = ActionSettings.of(login.getRealm());
+        boolean isAskedAnyway = login.getRequiredActions().contains(SetPasswordAction.ID)
+                || SetPasswordAction.ID.equals(login.getClientNote(Constants.KC_ACTION));
+        // A password here would outlast the user's account at the other provider.
+        boolean isBrokered = login.getUserSessionNotes().containsKey(Details.IDENTITY_PROVIDER);
+        if (cameAnotherWay
+                && settings.prompts()
+                && !isAskedAnyway
+                && !isBrokered
+                && !AuthenticatorUtil.isSSOAuthentication(login)) {
+            login.addRequiredAction(SetPasswordAction.ID);
+            login.setAuthNote(OPTIONAL, String.valueOf(!settings.insists()));
+        }
+    }
+
+    static boolean canBeDeclined(AuthenticationSessionModel login) {
+        return Boolean.parseBoolean(login.getAuthNote(OPTIONAL))
+                && login.getAuthenticatedUser().getRequiredActionsStream().noneMatch(SetPasswordAction.ID::equals);
+    }
+}
