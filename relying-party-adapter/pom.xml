@@ -27,6 +27,11 @@
       <artifactId>oauth2-oidc-sdk</artifactId>
       <version>11.39</version>
     </dependency>
+    <!-- P-256, for holder-of-key assertions. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.nayuki</groupId>
       <artifactId>qrcodegen</artifactId>

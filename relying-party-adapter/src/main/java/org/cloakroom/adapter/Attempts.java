@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.cloakroom.adapter.SignOnRefusedException.Reason;
@@ -79,7 +80,7 @@ final class Attempts {
     /** Has brought a pass, and waits for the browser to bring the code and the cookie. */
     record Seated(Start start, Bytes session) {}
 
-    /** Waiting for the issuer's answer to plain OIDC. */
+    /** Waiting for the issuer's answer by OIDC, or by SAML, where the nonce is the request's id and there is no verifier. */
     record Redirected(Start start, String nonce, String codeVerifier) {}
 
     private final NonceStore store;
@@ -196,6 +197,15 @@ final class Attempts {
 
     Optional<Redirected> takeRedirected(String state) throws SignOnRefusedException {
         return take(key("state", Bytes.utf8(state))).map(in -> new Redirected(Start.read(in), in.text(), in.text()));
+    }
+
+    /** For a stage that the browser passes without waiting for the user. */
+    void putBriefly(String stage, String secret, Start start, Consumer<Encoder> rest) throws SignOnRefusedException {
+        put(key(stage, Bytes.utf8(secret)), CODE_LIFETIME, start, rest);
+    }
+
+    <T> Optional<T> take(String stage, String secret, BiFunction<Start, Decoder, T> rest) throws SignOnRefusedException {
+        return take(key(stage, Bytes.utf8(secret))).map(in -> rest.apply(Start.read(in), in));
     }
 
     private void put(String key, Duration lifetime, Start start, Consumer<Encoder> rest) throws SignOnRefusedException {

@@ -5,7 +5,9 @@ import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jwt.EncryptedJWT;
 import com.nimbusds.jwt.JWT;
+import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.oauth2.sdk.AuthorizationCode;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.ParseException;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 /** The standard code flow with PKCE. No other class uses the OIDC library, so a site without a client id never loads it. */
 final class OidcSignOn {
     private static final int TIMEOUT_MILLIS = 10_000;
+
+    /** @param beside the token response's parameters that no standard defines */
+    record IdToken(String encoded, JWTClaimsSet claims, Map<String, Object> beside) {}
 
     private final String issuer;
     private final ClientID client;
@@ -80,8 +85,8 @@ final class OidcSignOn {
                 .toString();
     }
 
-    /** Returns the claims of the verified ID token. */
-    Map<String, Object> finish(Attempts.Redirected attempt, WebRequest answer, URI callback)
+    /** Returns the verified ID token. */
+    IdToken finish(Attempts.Redirected attempt, WebRequest answer, URI callback)
             throws SignOnRefusedException {
         // RFC 9207. Otherwise one trusted issuer could send the user on to another, and be handed that one's code.
         if (!answer.parameter("iss").equals(Optional.of(issuer))) {
@@ -91,12 +96,15 @@ final class OidcSignOn {
                 .filter(value -> !value.isBlank())
                 .orElseThrow(() -> new SignOnRefusedException(Reason.DECLINED, "the issuer did not sign the user in"));
         try {
-            JWT token = redeem(new AuthorizationCodeGrant(
+            OIDCTokenResponse response = redeem(new AuthorizationCodeGrant(
                     new AuthorizationCode(code), callback, new CodeVerifier(attempt.codeVerifier())));
-            return validator
-                    .validate(token, new Nonce(attempt.nonce()))
-                    .toJWTClaimsSet()
-                    .getClaims();
+            JWT token = response.getOIDCTokens().getIDToken();
+            if (token instanceof EncryptedJWT) {
+                throw new SignOnRefusedException(
+                        Reason.INVALID_TOKEN, "the ID token is encrypted: turn that off for the client");
+            }
+            JWTClaimsSet claims = validator.validate(token, new Nonce(attempt.nonce())).toJWTClaimsSet();
+            return new IdToken(token.getParsedString(), claims, response.getCustomParameters());
         } catch (IOException e) {
             throw new SignOnRefusedException(Reason.UNAVAILABLE, "the issuer does not answer");
         } catch (ParseException | BadJOSEException | JOSEException e) {
@@ -104,7 +112,7 @@ final class OidcSignOn {
         }
     }
 
-    private JWT redeem(AuthorizationCodeGrant grant) throws IOException, ParseException, SignOnRefusedException {
+    private OIDCTokenResponse redeem(AuthorizationCodeGrant grant) throws IOException, ParseException, SignOnRefusedException {
         TokenRequest.Builder builder = secret == null
                 ? new TokenRequest.Builder(endpoint("token"), client, grant)
                 : new TokenRequest.Builder(endpoint("token"), new ClientSecretBasic(client, new Secret(secret)), grant);
@@ -115,7 +123,7 @@ final class OidcSignOn {
         TokenResponse response = OIDCTokenResponseParser.parse(request.send());
         if (response instanceof OIDCTokenResponse tokens
                 && tokens.getOIDCTokens().getIDToken() != null) {
-            return tokens.getOIDCTokens().getIDToken();
+            return tokens;
         }
         throw new SignOnRefusedException(
                 Reason.INVALID_TOKEN,

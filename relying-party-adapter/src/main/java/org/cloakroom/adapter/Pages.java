@@ -124,7 +124,7 @@ final class Pages {
         return escape(messages.getString(key));
     }
 
-    private static String escape(String text) {
+    static String escape(String text) {
         return text.replace("&", "&amp;").replace("<", "&lt;").replace("\"", "&quot;");
     }
 }

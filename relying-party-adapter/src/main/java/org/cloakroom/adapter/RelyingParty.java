@@ -294,12 +294,8 @@ public final class RelyingParty implements CaseFiler, AutoCloseable {
         private Set<String> trustedOidcClaims = Set.of();
 
         private Builder(String issuer, String origin) {
-            this.issuer = issuer.replaceFirst("/$", "");
-            originOf("issuer", this.issuer);
-            this.origin = originOf("origin", origin);
-            if (!URI.create(origin).getRawPath().matches("/?")) {
-                throw new IllegalArgumentException("the origin " + origin + " must have no path");
-            }
+            this.issuer = checkedIssuer(issuer);
+            this.origin = checkedOrigin(origin);
             String fileName = Bytes.utf8(this.issuer).sha256().toBase64Url() + ".json";
             this.metadataFile = Path.of(System.getProperty("user.home"), ".cache", "cloakroom", fileName);
         }
@@ -394,6 +390,20 @@ public final class RelyingParty implements CaseFiler, AutoCloseable {
             return new RelyingParty(this);
         }
 
+        static String checkedIssuer(String url) {
+            String issuer = url.replaceFirst("/$", "");
+            originOf("issuer", issuer);
+            return issuer;
+        }
+
+        static Origin checkedOrigin(String url) {
+            Origin origin = originOf("origin", url);
+            if (!URI.create(url).getRawPath().matches("/?")) {
+                throw new IllegalArgumentException("the origin " + url + " must have no path");
+            }
+            return origin;
+        }
+
         private static Origin originOf(String role, String url) {
             try {
                 return Origin.of(URI.create(url));
@@ -402,7 +412,7 @@ public final class RelyingParty implements CaseFiler, AutoCloseable {
             }
         }
 
-        private static Duration positive(Duration duration) {
+        static Duration positive(Duration duration) {
             if (duration.toMillis() <= 0) {
                 throw new IllegalArgumentException("the duration must be positive");
             }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** What to send in answer to one of {@link SignOnRoutes}' requests. */
+/** What to send in answer to a request that {@link SignOnRoutes} or {@link HolderOfKey} handles. */
 public final class Reply {
     private final int status;
     private final Map<String, String> headers;
@@ -88,7 +88,7 @@ public final class Reply {
         return body.toArray();
     }
 
-    /** Present when a sign-on has just completed: keep it in the session, under a new session id. */
+    /** Present when {@link SignOnRoutes} has just completed a sign-on: keep it in the session, under a new session id. */
     public Optional<CloakroomPrincipal> signedIn() {
         return Optional.ofNullable(signedIn);
     }

@@ -12,7 +12,7 @@ public final class SignOnRefusedException extends Exception {
     public enum Reason {
         /** The input breaks its format. */
         MALFORMED(400),
-        /** The body exceeds {@link RelyingParty#MAX_BODY_BYTES}. */
+        /** The body exceeds {@link RelyingParty#MAX_BODY_BYTES}, or an assertion its own limit. */
         TOO_LARGE(413),
         /** The request or code is used up, has timed out, or was never this site's. */
         UNKNOWN_REQUEST(400),
@@ -39,8 +39,12 @@ public final class SignOnRefusedException extends Exception {
         INVALID_PROOF(403),
         /** After plain OIDC, the ID token does not meet one of the policy's conditions. */
         UNMET_CONDITION(403),
-        /** The issuer's answer to plain OIDC does not verify. */
+        /** The issuer's ID token or SAML assertion does not verify. */
         INVALID_TOKEN(403),
+        /** The site asks for a holder-of-key assertion, and this one confirms no key. */
+        UNCONFIRMED(403),
+        /** The browser's proof is not of the key that the assertion confirms. */
+        NOT_HOLDER(403),
         /** The site does not allow plain OIDC or linking here. */
         NOT_ALLOWED(403),
         /** A request to a subscription service that is no page, from a browser without a seat. */

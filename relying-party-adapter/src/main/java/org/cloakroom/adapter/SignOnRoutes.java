@@ -250,7 +250,7 @@ public final class SignOnRoutes implements CaseFiler, AutoCloseable {
             start.requireBrowser(cookie(request));
             Policy policy = policies.named(start.policy());
             Map<String, Object> token =
-                    party.fallback().flow(policy).finish(redirected.get(), request, callbackUrl(party, request));
+                    party.fallback().flow(policy).finish(redirected.get(), request, callbackUrl(party, request)).claims().getClaims();
             return Optional.of(Reply.seeOther(start.returnTo(), party.fallback().admit(token, policy)));
         });
     }

@@ -23,7 +23,7 @@ public interface WebRequest {
 
     Optional<String> cookie(String name);
 
-    /** Read for the wallet's routes only, and never beyond one byte over the limit. */
+    /** Read for the adapter's own routes only, and never beyond one byte over the limit. */
     InputStream body() throws IOException;
 
     /** Whoever is signed in, by Cloakroom or by any other login of the app. */

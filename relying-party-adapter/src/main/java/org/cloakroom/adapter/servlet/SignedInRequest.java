@@ -16,19 +16,18 @@ final class SignedInRequest extends HttpServletRequestWrapper {
         super(request);
     }
 
-    /** Leaves a request alone if nobody signed on privately, so that the app's other logins work as before. */
+    /** Leaves a request alone if nobody signed in through the adapter, so that the app's other logins work as before. */
     static HttpServletRequest wrap(HttpServletRequest request) {
         return principal(request) == null ? request : new SignedInRequest(request);
     }
 
     static void signOutUnless(Predicate<CloakroomPrincipal> mayStay, HttpServletRequest request) {
-        CloakroomPrincipal principal = principal(request);
-        if (principal != null && !mayStay.test(principal)) {
+        if (principal(request) instanceof CloakroomPrincipal principal && !mayStay.test(principal)) {
             request.getSession().invalidate();
         }
     }
 
-    static void signIn(HttpServletRequest request, CloakroomPrincipal principal) {
+    static void signIn(HttpServletRequest request, Principal principal) {
         // What a visitor put in the session stays, but one user's session never passes to the next.
         if (principal(request) != null) {
             request.getSession().invalidate();
@@ -47,8 +46,9 @@ final class SignedInRequest extends HttpServletRequestWrapper {
     /** Null for a guest, so that an app never takes all guests for one user. */
     @Override
     public @Nullable String getRemoteUser() {
-        CloakroomPrincipal principal = principal(this);
-        return principal == null || principal.subject().isEmpty() ? null : principal.getName();
+        Principal principal = principal(this);
+        boolean isGuest = principal instanceof CloakroomPrincipal user && user.subject().isEmpty();
+        return principal == null || isGuest ? null : principal.getName();
     }
 
     @Override
@@ -64,8 +64,8 @@ final class SignedInRequest extends HttpServletRequestWrapper {
         }
     }
 
-    private static @Nullable CloakroomPrincipal principal(HttpServletRequest request) {
+    private static @Nullable Principal principal(HttpServletRequest request) {
         HttpSession session = request.getSession(false);
-        return session == null ? null : (CloakroomPrincipal) session.getAttribute(PRINCIPAL);
+        return session == null ? null : (Principal) session.getAttribute(PRINCIPAL);
     }
 }
