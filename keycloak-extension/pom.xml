@@ -111,6 +111,31 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The SAML model of the oldest Keycloak that is supported, which later ones keep. -->
+    <dependency>
+      <groupId>org.keycloak</groupId>
+      <artifactId>keycloak-saml-core</artifactId>
+      <version>${keycloak.oldest.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.keycloak</groupId>
+      <artifactId>keycloak-saml-core-public</artifactId>
+      <version>${keycloak.oldest.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.quarkus.resteasy.reactive</groupId>
       <artifactId>resteasy-reactive</artifactId>
@@ -236,6 +261,8 @@
                   <excludes>
                     <exclude>org/cloakroom/adapter/servlet/**</exclude>
                     <exclude>org/cloakroom/adapter/forwardauth/**</exclude>
+                    <exclude>org/cloakroom/adapter/HolderOfKey*</exclude>
+                    <exclude>org/cloakroom/adapter/KeyHolder*</exclude>
                   </excludes>
                 </filter>
               </filters>

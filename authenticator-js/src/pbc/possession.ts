@@ -1,4 +1,4 @@
-import type { Bytes } from "../encoding/bytes";
+import { type Bytes, toBase64Url } from "../encoding/bytes";
 import type { SiteChallenge } from "./login";
 
 /** `Possession.Wanted`, as the login page gets it. */
@@ -10,4 +10,10 @@ export interface Wanted extends SiteChallenge {
  * Takes a login's proof of possession, which must never reach Keycloak. The login page awaits this before it sends the token, so a
  * mistyped password leads here too, and the next try's proof replaces this one.
  */
-export async function keepPossession(_wanted: Wanted, _possession: Bytes): Promise<void> {}
+export async function keepPossession({ challenge, destination }: Wanted, possession: Bytes): Promise<void> {
+  // Session storage outlasts the login's later pages, and stays in this tab. Keycloak's `PresentPage` takes it from there.
+  sessionStorage.setItem(
+    "cloakroom.possession",
+    JSON.stringify({ challenge, destination, possession: toBase64Url(possession) }),
+  );
+}

@@ -204,7 +204,8 @@ final class Attempts {
         put(key(stage, Bytes.utf8(secret)), CODE_LIFETIME, start, rest);
     }
 
-    <T> Optional<T> take(String stage, String secret, BiFunction<Start, Decoder, T> rest) throws SignOnRefusedException {
+    <T> Optional<T> take(String stage, String secret, BiFunction<Start, Decoder, T> rest)
+            throws SignOnRefusedException {
         return take(key(stage, Bytes.utf8(secret))).map(in -> rest.apply(Start.read(in), in));
     }
 

@@ -1,7 +1,10 @@
 package org.cloakroom.adapter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
@@ -114,7 +117,8 @@ public final class HolderOfKey {
         }
         HolderOfKeyAssertion assertion = protocol.verify(attempt, request, form, callbackUrl(request));
         attempts.putBriefly(ASSERTED, attempt.nonce(), attempt.start(), assertion::writeTo);
-        return Reply.seeOther(issuer + "/" + Names.RESOURCE + "/" + Names.PRESENT + "#" + attempt.nonce(), null);
+        String page = issuer + "/" + Names.RESOURCE + "/" + Names.PRESENT;
+        return Reply.seeOther(page + "?client_id=" + URLEncoder.encode(clientId, UTF_8) + "#" + attempt.nonce(), null);
     }
 
     private Reply takePossession(WebRequest request, HolderOfKeyForm form) throws SignOnRefusedException {

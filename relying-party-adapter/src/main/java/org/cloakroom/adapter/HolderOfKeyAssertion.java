@@ -34,7 +34,8 @@ record HolderOfKeyAssertion(Confirmation confirmation, String subject, String cl
     }
 
     KeyHolder holder(String issuer) {
-        String device = confirmation.uid().map(uid -> uid.encode().toBase64Url()).orElse(null);
+        String device =
+                confirmation.uid().map(uid -> uid.encode().toBase64Url()).orElse(null);
         return new KeyHolder(issuer, subject, device, claimsJson);
     }
 }

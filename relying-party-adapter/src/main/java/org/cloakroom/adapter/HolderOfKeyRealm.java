@@ -55,8 +55,10 @@ final class HolderOfKeyRealm {
     }
 
     private P256Point key(Bytes id) throws SignOnRefusedException {
-        JWKMatcher named =
-                new JWKMatcher.Builder().keyID(id.toBase64Url()).curve(Curve.P_256).build();
+        JWKMatcher named = new JWKMatcher.Builder()
+                .keyID(id.toBase64Url())
+                .curve(Curve.P_256)
+                .build();
         try {
             return keys.get(new JWKSelector(named), null).stream()
                     .map(key -> point(key.toECKey()))

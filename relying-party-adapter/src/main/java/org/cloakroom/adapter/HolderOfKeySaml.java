@@ -92,7 +92,8 @@ final class HolderOfKeySaml implements HolderOfKeyProtocol {
         Confirmation confirmation = realm.verify(
                 covered, holder.getAttribute(Names.SAML_CONFIRMATION), holder.getAttribute(Names.SAML_PROOF));
 
-        // Parsed anew from the very bytes that the proof covers, so nothing that was wrapped around or into them is read.
+        // Parsed anew from the very bytes that the proof covers, so nothing that was wrapped around or into them is
+        // read.
         Element assertion = SamlXml.parse(covered.content());
         require(only(assertion, "Issuer").getTextContent().equals(realm.issuer()), "is from another issuer");
         checkConditions(only(assertion, "Conditions"));

@@ -86,8 +86,7 @@ final class OidcSignOn {
     }
 
     /** Returns the verified ID token. */
-    IdToken finish(Attempts.Redirected attempt, WebRequest answer, URI callback)
-            throws SignOnRefusedException {
+    IdToken finish(Attempts.Redirected attempt, WebRequest answer, URI callback) throws SignOnRefusedException {
         // RFC 9207. Otherwise one trusted issuer could send the user on to another, and be handed that one's code.
         if (!answer.parameter("iss").equals(Optional.of(issuer))) {
             throw new SignOnRefusedException(Reason.INVALID_TOKEN, "the answer is not from the issuer that was asked");
@@ -103,7 +102,8 @@ final class OidcSignOn {
                 throw new SignOnRefusedException(
                         Reason.INVALID_TOKEN, "the ID token is encrypted: turn that off for the client");
             }
-            JWTClaimsSet claims = validator.validate(token, new Nonce(attempt.nonce())).toJWTClaimsSet();
+            JWTClaimsSet claims =
+                    validator.validate(token, new Nonce(attempt.nonce())).toJWTClaimsSet();
             return new IdToken(token.getParsedString(), claims, response.getCustomParameters());
         } catch (IOException e) {
             throw new SignOnRefusedException(Reason.UNAVAILABLE, "the issuer does not answer");
@@ -112,7 +112,8 @@ final class OidcSignOn {
         }
     }
 
-    private OIDCTokenResponse redeem(AuthorizationCodeGrant grant) throws IOException, ParseException, SignOnRefusedException {
+    private OIDCTokenResponse redeem(AuthorizationCodeGrant grant)
+            throws IOException, ParseException, SignOnRefusedException {
         TokenRequest.Builder builder = secret == null
                 ? new TokenRequest.Builder(endpoint("token"), client, grant)
                 : new TokenRequest.Builder(endpoint("token"), new ClientSecretBasic(client, new Secret(secret)), grant);

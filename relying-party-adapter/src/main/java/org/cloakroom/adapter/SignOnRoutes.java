@@ -249,8 +249,11 @@ public final class SignOnRoutes implements CaseFiler, AutoCloseable {
             Start start = redirected.get().start();
             start.requireBrowser(cookie(request));
             Policy policy = policies.named(start.policy());
-            Map<String, Object> token =
-                    party.fallback().flow(policy).finish(redirected.get(), request, callbackUrl(party, request)).claims().getClaims();
+            Map<String, Object> token = party.fallback()
+                    .flow(policy)
+                    .finish(redirected.get(), request, callbackUrl(party, request))
+                    .claims()
+                    .getClaims();
             return Optional.of(Reply.seeOther(start.returnTo(), party.fallback().admit(token, policy)));
         });
     }

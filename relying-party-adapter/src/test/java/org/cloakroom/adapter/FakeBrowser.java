@@ -23,10 +23,18 @@ final class FakeBrowser {
     final Map<String, String> headers = new HashMap<>(Map.of("Sec-Fetch-Site", "same-origin"));
     String cookie;
     Principal user;
-    private final SignOnRoutes routes;
+    private final Routes routes;
+
+    private interface Routes {
+        Optional<Reply> handle(WebRequest request) throws IOException;
+    }
 
     FakeBrowser(SignOnRoutes routes) {
-        this.routes = routes;
+        this.routes = routes::handle;
+    }
+
+    FakeBrowser(HolderOfKey login) {
+        this.routes = request -> login.handle(request, holder -> user = holder);
     }
 
     static Map<String, String> query(String url) {

@@ -44,6 +44,8 @@ public final class StubIssuer implements AutoCloseable {
     volatile String jwt;
 
     volatile String idToken;
+    /** More members of the token response, each with a comma after it. */
+    volatile String besideIdToken = "";
     /** The last request, as its Authorization header and its body. */
     volatile String lastRequest;
 
@@ -69,7 +71,8 @@ public final class StubIssuer implements AutoCloseable {
         serve("/realms/test/protocol/openid-connect/certs", () -> new JWKSet(KEY).toString());
         serve(
                 "/realms/test/protocol/openid-connect/token",
-                () -> "{\"access_token\":\"a\",\"token_type\":\"Bearer\",\"id_token\":\"" + idToken + "\"}");
+                () -> "{" + besideIdToken + "\"access_token\":\"a\",\"token_type\":\"Bearer\",\"id_token\":\"" + idToken
+                        + "\"}");
         server.createContext("/realms/test/cloakroom/revocations", exchange -> {
             Bytes lists =
                     falseLists != null ? falseLists : RevocationList.encodeAll(realm.lists(listTime.get(), revoked));
@@ -140,7 +143,7 @@ public final class StubIssuer implements AutoCloseable {
         server.stop(0);
     }
 
-    private void serve(String path, Supplier<String> content) {
+    void serve(String path, Supplier<String> content) {
         server.createContext(path, exchange -> {
             lastRequest = exchange.getRequestHeaders().getFirst("Authorization") + " "
                     + new String(exchange.getRequestBody().readAllBytes(), UTF_8);

@@ -66,7 +66,8 @@ public final class SamlXml {
             TransformerFactory.newDefaultInstance()
                     .newTransformer()
                     .transform(new DOMSource(copy), new StreamResult(written));
-            TransformService exclusive = TransformService.getInstance(CanonicalizationMethod.EXCLUSIVE, "DOM", "XMLDSig");
+            TransformService exclusive =
+                    TransformService.getInstance(CanonicalizationMethod.EXCLUSIVE, "DOM", "XMLDSig");
             exclusive.init(null);
             OctetStreamData canonical = (OctetStreamData)
                     exclusive.transform(new OctetStreamData(new ByteArrayInputStream(written.toByteArray())), null);

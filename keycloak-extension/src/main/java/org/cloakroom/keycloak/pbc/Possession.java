@@ -3,7 +3,11 @@ package org.cloakroom.keycloak.pbc;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.pbc.Token;
+import org.cloakroom.keycloak.holderofkey.ConfirmedLogin;
+import org.cloakroom.keycloak.holderofkey.MapperSettings;
 import org.keycloak.models.KeycloakSession;
+import org.keycloak.protocol.oidc.OIDCLoginProtocol;
+import org.keycloak.protocol.saml.SamlProtocol;
 import org.keycloak.sessions.AuthenticationSessionModel;
 
 /** Where a login meets holder-of-key assertions. */
@@ -19,12 +23,26 @@ public final class Possession {
 
     /** Asked each time that the login page is shown. */
     static Optional<Wanted> wantedIn(KeycloakSession session, AuthenticationSessionModel login) {
-        return Optional.empty();
+        String challenge = login.getClientNote(
+                SamlProtocol.LOGIN_PROTOCOL.equals(login.getProtocol())
+                        ? SamlProtocol.SAML_REQUEST_ID
+                        : OIDCLoginProtocol.NONCE_PARAM);
+        // Keycloak has checked this against the client's redirect URIs. The page can post only to the web.
+        String destination = login.getRedirectUri();
+        if (challenge == null || challenge.isEmpty() || destination == null || !destination.matches("https?://.+")) {
+            return Optional.empty();
+        }
+        return MapperSettings.of(login)
+                .map(mapper -> new Wanted(login.getClient().getClientId(), challenge, mapper.isPrivate(), destination));
     }
 
     /**
      * Told once a user has logged in with this token, which the page made together with its proof of possession. The key is
      * enabled, but need not be the active one. Tokens that confirm a new credential never come here.
      */
-    static void verified(KeycloakSession session, AuthenticationSessionModel login, Token.Verified token, Bytes keyId) {}
+    static void verified(KeycloakSession session, AuthenticationSessionModel login, Token.Verified token, Bytes keyId) {
+        wantedIn(session, login)
+                .ifPresent(wanted ->
+                        ConfirmedLogin.note(login, wanted.challenge(), token.confirmation(wanted.isPrivate()), keyId));
+    }
 }

@@ -47,7 +47,8 @@ final class SignedInRequest extends HttpServletRequestWrapper {
     @Override
     public @Nullable String getRemoteUser() {
         Principal principal = principal(this);
-        boolean isGuest = principal instanceof CloakroomPrincipal user && user.subject().isEmpty();
+        boolean isGuest =
+                principal instanceof CloakroomPrincipal user && user.subject().isEmpty();
         return principal == null || isGuest ? null : principal.getName();
     }
 
