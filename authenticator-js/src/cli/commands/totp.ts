@@ -81,7 +81,7 @@ async function code(context: Context, site: string | undefined, options: Wanted)
   if (status.codesReady === 0) progress(0);
   // Also after a failure, or the log could tell that there was one.
   const made = await vault.getCode(entry.id, progress).finally(() => prepareAhead(context, vault));
-  const left = Math.max(0, Math.floor(made.validUntil - Date.now() / 1000));
+  const left = Math.max(0, Math.ceil(made.validUntil - Date.now() / 1000));
   const lines = context.host.terminal ? [`Valid for ${count(left, "more second")}.`] : [];
   return { json: { ...entry, ...made }, lines, secret: made.code };
 }
@@ -100,9 +100,12 @@ async function prepare(context: Context): Promise<Result> {
 async function ahead(context: Context): Promise<undefined> {
   setTimeout(() => process.exit(1), AHEAD_LIFETIME_MS).unref();
   const sessionKey = new Uint8Array(await readJustPast(MAX_SESSION_KEY, context.host.stdin));
-  await context.blobs.inBackground(RIVAL_PATIENCE_MS, async () =>
-    Vault.resume(await context.ports(), sessionKey).prepareCodes(),
-  );
+  await context.blobs.inBackground(RIVAL_PATIENCE_MS, async () => {
+    const vault = Vault.resume(await context.ports(), sessionKey);
+    await vault.prepareCodes();
+    // A command that used one meanwhile has left it to this process to replace it.
+    await vault.prepareCodes();
+  });
 }
 
 async function givenSetup({ host, output }: Context, uri: string | undefined): Promise<string> {
