@@ -13,6 +13,6 @@ export interface Account {
   refresh(): Promise<void>;
   /** Refreshes after `step`, even if it fails, since part of it may have happened. */
   change<T>(step: Promise<T>): Promise<T>;
-  /** The same for a step at each log, which then says where it was not taken. */
-  atLogs(step: Promise<Outcome>): Promise<void>;
+  /** The same for a step at each log, which then says where it was not taken, under `heading` if there is one. */
+  atLogs(step: Promise<Outcome>, heading?: "moved"): Promise<void>;
 }

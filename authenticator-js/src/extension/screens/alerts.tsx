@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { Alert, Outcome, Revocation } from "../../vault/reports";
 import { isAlarming, isUrgent } from "../device/checkup";
 import type { Account } from "./account";
@@ -39,12 +40,22 @@ export function Alerts(account: Account) {
   );
 }
 
+export interface MissedProps {
+  readonly outcome: Outcome | Revocation;
+  readonly heading?: "moved";
+}
+
 /** Where the last step was not taken. */
-export function Missed({ outcome }: { outcome: Outcome | Revocation }) {
+export function Missed({ outcome, heading }: MissedProps) {
+  const notice = useRef<HTMLDivElement>(null);
+  // The step's button may be far down the page.
+  useEffect(() => {
+    notice.current?.scrollIntoView({ block: "center" });
+  }, [outcome]);
   if (outcome.missed.length === 0) return null;
-  const lead = !("lockedOut" in outcome) ? "missed" : outcome.lockedOut ? "lockedOut" : "stillWorks";
+  const lead = !("lockedOut" in outcome) ? (heading ?? "missed") : outcome.lockedOut ? "lockedOut" : "stillWorks";
   return (
-    <div role="alert" class={`notice ${lead === "stillWorks" ? "danger" : "warning"}`} data-missed={lead}>
+    <div ref={notice} role="alert" class={`notice ${lead === "stillWorks" ? "danger" : "warning"}`} data-missed={lead}>
       <h2>{message(`outcome.${lead}`)}</h2>
       <ul>
         {outcome.missed.map(({ url, message: reason }) => (

@@ -77,7 +77,12 @@ function Moving({ account, move: { from, to, readyAt } }: { account: Account; mo
 
 export function FinishMove({ account: { vault, atLogs } }: { account: Account }) {
   return (
-    <DialogButton label="move.finish" title={message("move.finish")} fresh onSubmit={() => atLogs(vault.finishMove())}>
+    <DialogButton
+      label="move.finish"
+      title={message("move.finish")}
+      fresh
+      onSubmit={() => atLogs(vault.finishMove(), "moved")}
+    >
       <p>{message("move.finishText")}</p>
     </DialogButton>
   );

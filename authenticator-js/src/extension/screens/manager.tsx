@@ -1,14 +1,13 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Entry } from "../../vault/entries";
 import type { VaultPorts } from "../../vault/ports";
-import type { Outcome } from "../../vault/reports";
 import type { Vault } from "../../vault/vault";
 import { Alert } from "../../wallet/screens/parts";
 import { type Checkup, checkUp } from "../device/checkup";
 import { extensionPorts } from "../device/ports";
 import { lock, postponeLock } from "../device/session";
 import type { Account } from "./account";
-import { Alerts, Missed } from "./alerts";
+import { Alerts, Missed, type MissedProps } from "./alerts";
 import { Devices } from "./devices";
 import { Entries } from "./entries";
 import { DeleteAccount, ForgetVault } from "./leaving";
@@ -57,7 +56,7 @@ function Unlocked({ vault, ports }: { vault: Vault; ports: VaultPorts }) {
   const [entries, setEntries] = useState<Entry[]>();
   const [checkup, setCheckup] = useState<Checkup>();
   const [failure, setFailure] = useState<ReturnType<typeof explain>>();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useState<MissedProps>();
   const [checks, setChecks] = useState(0);
 
   async function refresh() {
@@ -83,7 +82,8 @@ function Unlocked({ vault, ports }: { vault: Vault; ports: VaultPorts }) {
   }, [section, vault]);
 
   const change: Account["change"] = (step) => step.finally(refresh);
-  const atLogs: Account["atLogs"] = (step) => change(step.then(setOutcome));
+  const atLogs: Account["atLogs"] = (step, heading) =>
+    change(step.then((result) => setOutcome({ outcome: result, heading })));
   const account: Account = { vault, ports, entries, checkup, refresh, change, atLogs };
   const Content = SECTIONS[section];
   return (
@@ -101,7 +101,7 @@ function Unlocked({ vault, ports }: { vault: Vault; ports: VaultPorts }) {
           {message(`${section}.title`)}
         </h1>
         {failure && <Alert>{failure}</Alert>}
-        {outcome && <Missed outcome={outcome} />}
+        {outcome && <Missed {...outcome} />}
         <Alerts {...account} />
         <Content {...account} />
       </main>

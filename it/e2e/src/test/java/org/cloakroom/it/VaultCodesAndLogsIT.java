@@ -244,6 +244,7 @@ class VaultCodesAndLogsIT {
         user.finish(laptop.type("log", third.url()).click("move.announce"), "settings");
         laptop.click("move.finish").click("move.finish");
         user.finish(laptop, "settings");
+        assertThat(laptop.text("[data-missed=moved]")).contains(second.url());
         laptop.audit("moved").clickAt("[data-state=former] [data-action='logs.forget']");
         laptop.click("logs.forget").settled("settings");
         assertThat(laptop.texts("[data-logs] .value")).containsExactly(first.url(), third.url());
@@ -265,9 +266,30 @@ class VaultCodesAndLogsIT {
 
         assertThat(desktop.section("entries").click("code.show").text(".rows [role=alert]"))
                 .contains("revoked");
+    }
+
+    @Test
+    @Order(8)
+    void takesBothLogsAndNoCodesWithAThresholdOfTwo() {
+        Account other = realm.newAccount();
+        Device tablet = new Device("Tablet", other, realm.issuer());
+        devices.add(tablet);
+        tablet.toVault().fillSetUp(first.url()).click("setUp.severalLogs");
+        tablet.find(".field + .field [name=log]").sendKeys(third.url());
+        tablet.clickAt("#threshold [value='2']").click("setUp.action").find("[role=status] strong");
+        new FreshSteps(other, realm.issuer()).finish(tablet.audit("login-for-a-log"), "entries");
+        assertThat(tablet.click("code.add").text("dialog .notice")).contains("Yours takes 2");
+        tablet.audit("code-threshold").click("action.close");
+
         first.kill();
+        assertThat(tablet.section("history").text("[data-alert=unusable]")).contains("takes 2");
+        assertThat(tablet.audit("unusable").text("[data-head]")).contains("Not every log answered");
+    }
+
+    @Test
+    @Order(9)
+    void getsACodeFromTheNewLogAlone() {
         assertThat(laptop.section("entries").click("code.show").text(".one-time code"))
-                .as("from the new log alone")
                 .isIn(recentCodes(BANK_KEY, 8));
     }
 
