@@ -60,7 +60,7 @@ class LoginPage {
       try {
         await this.logIn(element("password").value);
       } catch (error) {
-        hint.hidden = false;
+        if (error instanceof Refused) hint.hidden = false;
         throw error;
       } finally {
         pointFormsAt(this.exchange.next.action);

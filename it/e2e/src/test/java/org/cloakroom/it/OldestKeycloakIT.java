@@ -1,4 +1,8 @@
 package org.cloakroom.it;
+import org.cloakroom.it.harness.Account;
+import org.cloakroom.it.harness.Browser;
+import org.cloakroom.it.pbc.PasswordPages;
+import org.cloakroom.it.pbc.PasswordRealm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -73,7 +77,20 @@ class OldestKeycloakIT {
             BridgeJourney.verify(
                     new Bridge(keycloak.url(), keycloak.admin(), keycloak.url().replace("localhost", "127.0.0.1")),
                     realm);
+            verifyDevicePasswords(PasswordRealm.in(realm, keycloak.url(), keycloak.admin()), stage.browser());
             assertThat(keycloak.serverLog()).content().doesNotContain(" ERROR ");
         }
+    }
+
+    /** Failed logins are counted through another method here. */
+    private static void verifyDevicePasswords(PasswordRealm realm, Browser browser) {
+        realm.lockOutAfter(5);
+        Account ada = realm.live().newAccount();
+        PasswordPages pages = new PasswordPages(browser, realm);
+        pages.open("app").useOrdinaryPassword(ada).choose("right").awaitIn();
+        assertThat(pages.open("app").logIn(ada.username(), "wrong").error()).startsWith("Invalid");
+        await().until(() -> realm.failures(ada) == 1);
+        realm.addKey(1);
+        pages.open("app").logIn(ada.username(), "right").awaitIn();
     }
 }
