@@ -156,7 +156,7 @@ class PasswordCredentialIT {
         pages.open("app").logIn(ada.username(), SECOND).awaitIn();
 
         realm.addKey(1);
-        assertThat(realm.command("--status").output()).contains(ada.username() + ": Chrome", "older key", "active key: 0");
+        assertThat(realm.command("--status").output()).contains(ada.username() + ": HeadlessChrome", "older key", "active key: 0");
         assertThat(pages.open("app").loseConfirmation(true).logIn(ada.username(), SECOND).error()).isEqualTo(FAILED);
         realm.disableFirstKey();
         pages.logIn(ada.username(), SECOND);

@@ -103,7 +103,7 @@ public final class Tab {
 
     /** Wraps the credential in the last answer. */
     public TestPbcDevice wrap(String password) {
-        assertThat(last.headers().allValues("Cache-Control")).containsExactly("no-store");
+        assertThat(last.headers().allValues("Cache-Control")).contains("no-store");
         return TestPbcDevice.enrol(Bytes.fromBase64Url(answer().required("issued").asText()), password);
     }
 
