@@ -1,8 +1,4 @@
 package org.cloakroom.it;
-import org.cloakroom.it.harness.Account;
-import org.cloakroom.it.harness.Browser;
-import org.cloakroom.it.pbc.PasswordPages;
-import org.cloakroom.it.pbc.PasswordRealm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +11,8 @@ import org.cloakroom.cli.process.Children;
 import org.cloakroom.demo.Site;
 import org.cloakroom.it.bridge.Bridge;
 import org.cloakroom.it.bridge.BridgeJourney;
+import org.cloakroom.it.harness.Account;
+import org.cloakroom.it.harness.Browser;
 import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.HttpDevice;
 import org.cloakroom.it.harness.Linkage;
@@ -26,6 +24,8 @@ import org.cloakroom.it.harness.TestSite;
 import org.cloakroom.it.pages.LoginPage;
 import org.cloakroom.it.pages.Me;
 import org.cloakroom.it.pages.Visitor;
+import org.cloakroom.it.pbc.PasswordPages;
+import org.cloakroom.it.pbc.PasswordRealm;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -1,4 +1,8 @@
 package org.cloakroom.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.icegreen.greenmail.util.GreenMail;
@@ -25,16 +29,12 @@ import org.cloakroom.it.pages.Screen;
 import org.cloakroom.it.pages.Visitor;
 import org.cloakroom.it.pbc.PasswordPages;
 import org.cloakroom.it.pbc.PasswordRealm;
+import org.cloakroom.it.pbc.Tab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import org.cloakroom.it.pbc.Tab;
 
 /** Device passwords as people use them. {@link PasswordGuardsIT} has the clients that cheat. */
 class PasswordCredentialIT {
@@ -56,9 +56,16 @@ class PasswordCredentialIT {
     void aDevicesWholeLifePutsNoPasswordOnTheWire() throws Exception {
         realm.lockOutAfter(2);
         realm.set(Map.of(
-                "passwordPolicy", "length(10) and digits(2) and notContainsUsername and hashIterations(1)",
-                "rememberMe", true, "registrationAllowed", true, "resetPasswordAllowed", true));
-        realm.admin().post(realm.path("/identity-provider/instances"), Map.of("alias", "github", "providerId", "github"));
+                "passwordPolicy",
+                "length(10) and digits(2) and notContainsUsername and hashIterations(1)",
+                "rememberMe",
+                true,
+                "registrationAllowed",
+                true,
+                "resetPasswordAllowed",
+                true));
+        realm.admin()
+                .post(realm.path("/identity-provider/instances"), Map.of("alias", "github", "providerId", "github"));
         try (Wiretap wire = new Wiretap(URI.create(realm.server()).getPort())) {
             realm.live().moveTo(wire.url());
             enrolUnderThePolicy();
@@ -66,7 +73,9 @@ class PasswordCredentialIT {
             changeThePassword();
             removeTheDevice();
 
-            assertThat(wire.traffic()).contains("step=confirm", "step=login", "password=demo").doesNotContain("Zebra");
+            assertThat(wire.traffic())
+                    .contains("step=confirm", "step=login", "password=demo")
+                    .doesNotContain("Zebra");
         }
         assertThat(realm.events(ada))
                 .contains(
@@ -78,11 +87,18 @@ class PasswordCredentialIT {
     }
 
     private void enrolUnderThePolicy() {
-        pages.open("app").useOrdinaryPassword(ada).awaitEnrolment().click("cloakroom-decline").awaitIn();
+        pages.open("app")
+                .useOrdinaryPassword(ada)
+                .awaitEnrolment()
+                .click("cloakroom-decline")
+                .awaitIn();
         pages.open("app").useOrdinaryPassword(ada);
         assertThat(pages.choose(COMPOSED, SECOND).error()).isEqualTo("Passwords don't match.");
         assertThat(pages.choose("Zebra1").error()).contains("minimum length 10", "at least 2 numerical digits");
-        pages.audit("set").type("cloakroom-label", "Ada's <i>laptop</i>").choose(COMPOSED).awaitIn();
+        pages.audit("set")
+                .type("cloakroom-label", "Ada's <i>laptop</i>")
+                .choose(COMPOSED)
+                .awaitIn();
         assertThat(realm.labels(ada)).containsExactly("Ada's <i>laptop</i>");
     }
 
@@ -90,9 +106,13 @@ class PasswordCredentialIT {
         assertThat(pages.open("app").logIn("nobody", COMPOSED).error()).isEqualTo(WRONG);
         assertThat(pages.logIn(ada.username(), SECOND).error()).isEqualTo(WRONG);
         awaitFailures(1);
-        pages.audit("login").click("rememberMe").logIn(" " + ada.email().toUpperCase(Locale.ROOT), DECOMPOSED).awaitIn();
+        pages.audit("login")
+                .click("rememberMe")
+                .logIn(" " + ada.email().toUpperCase(Locale.ROOT), DECOMPOSED)
+                .awaitIn();
         awaitFailures(0);
-        assertThat(pages.openChange().awaitEnrolment().browser().cookie("KEYCLOAK_REMEMBER_ME")).isNotEmpty();
+        assertThat(pages.openChange().awaitEnrolment().browser().cookie("KEYCLOAK_REMEMBER_ME"))
+                .isNotEmpty();
 
         pages.open("app");
         for (int failures = 1; failures <= 2; failures++) {
@@ -112,8 +132,12 @@ class PasswordCredentialIT {
         assertThat(realm.labels(ada)).containsExactly("Ada's <i>laptop</i>");
         assertThat(pages.open("app").logIn(ada.username(), COMPOSED).error()).isEqualTo(WRONG);
         realm.set(Map.of("bruteForceProtected", false));
-        assertThat(new Tab(realm, "app").logIn(ada.username(), copy, COMPOSED).outcome()).isEqualTo(WRONG);
-        assertThat(new Tab(realm, "app").logIn(ada.username(), phone, "on the phone").outcome()).isEqualTo(WRONG);
+        assertThat(new Tab(realm, "app").logIn(ada.username(), copy, COMPOSED).outcome())
+                .isEqualTo(WRONG);
+        assertThat(new Tab(realm, "app")
+                        .logIn(ada.username(), phone, "on the phone")
+                        .outcome())
+                .isEqualTo(WRONG);
         pages.logIn(ada.username(), SECOND).awaitIn();
     }
 
@@ -139,25 +163,38 @@ class PasswordCredentialIT {
     void theDeviceKeepsNoHintOfThePasswordAndOutlivesLostAnswersAndKeys() {
         pages.open("app").useOrdinaryPassword(ada).choose(COMPOSED).awaitIn();
         JsonNode stored = pages.openChange().awaitEnrolment().stored();
-        assertThat(stored.required(0).fieldNames()).toIterable()
+        assertThat(stored.required(0).fieldNames())
+                .toIterable()
                 .containsExactlyInAnyOrder("account", "names", "realm", "credential", "storedAt");
-        assertThat(stored.requiredAt("/0/credential").fieldNames()).toIterable()
+        assertThat(stored.requiredAt("/0/credential").fieldNames())
+                .toIterable()
                 .containsExactlyInAnyOrder("keyId", "uid", "wrapped");
-        assertThat(browser.run("return localStorage.length + sessionStorage.length")).isEqualTo(0L);
+        assertThat(browser.run("return localStorage.length + sessionStorage.length"))
+                .isEqualTo(0L);
         TestPbcDevice stolen = storedDevice(stored);
-        assertThat(IntStream.range(0, 50).mapToObj(guess -> P256Point.decode(stolen.unwrap("guess " + guess).encode()).encode()))
+        assertThat(IntStream.range(0, 50)
+                        .mapToObj(guess -> P256Point.decode(
+                                        stolen.unwrap("guess " + guess).encode())
+                                .encode()))
                 .doesNotHaveDuplicates();
-        assertThat(new Tab(realm, "app").logIn(ada.username(), stolen, COMPOSED).outcome()).isEqualTo("in");
+        assertThat(new Tab(realm, "app").logIn(ada.username(), stolen, COMPOSED).outcome())
+                .isEqualTo("in");
 
         assertThat(pages.loseConfirmation(false).choose(SECOND).error()).isEqualTo(FAILED);
         pages.open("app").logIn(ada.username(), COMPOSED).awaitIn();
-        assertThat(pages.openChange().loseConfirmation(true).choose(SECOND).error()).isEqualTo(FAILED);
+        assertThat(pages.openChange().loseConfirmation(true).choose(SECOND).error())
+                .isEqualTo(FAILED);
         assertThat(pages.stored()).hasSize(2);
         pages.open("app").logIn(ada.username(), SECOND).awaitIn();
 
         realm.addKey(1);
-        assertThat(realm.command("--status").output()).contains(ada.username() + ": HeadlessChrome", "older key", "active key: 0");
-        assertThat(pages.open("app").loseConfirmation(true).logIn(ada.username(), SECOND).error()).isEqualTo(FAILED);
+        assertThat(realm.command("--status").output())
+                .contains(ada.username() + ": HeadlessChrome", "older key", "active key: 0");
+        assertThat(pages.open("app")
+                        .loseConfirmation(true)
+                        .logIn(ada.username(), SECOND)
+                        .error())
+                .isEqualTo(FAILED);
         realm.disableFirstKey();
         pages.logIn(ada.username(), SECOND);
         browser.until("a fresh page", () -> browser.run("return String(fetch).includes('native')"));
@@ -169,7 +206,10 @@ class PasswordCredentialIT {
         realm.admin().put(realm.path("/users/" + ada.id()), user.put("username", "countess"));
         pages.open("app").logIn("countess", SECOND).awaitIn();
         assertThat(realm.command("--status").output()).contains("active key: 1").doesNotContain("older key");
-        assertThat(pages.openChange().awaitEnrolment().stored()).singleElement().asString().contains("countess");
+        assertThat(pages.openChange().awaitEnrolment().stored())
+                .singleElement()
+                .asString()
+                .contains("countess");
     }
 
     @Test
@@ -179,10 +219,22 @@ class PasswordCredentialIT {
         mail.start();
         try {
             String port = String.valueOf(mail.getSmtp().getPort());
-            realm.set(Map.of("loginTheme", "keycloak", "resetPasswordAllowed", true, "rememberMe", true,
-                    "smtpServer", Map.of("host", Loopback.ADDRESS, "port", port, "from", "id@example.org")));
+            realm.set(Map.of(
+                    "loginTheme",
+                    "keycloak",
+                    "resetPasswordAllowed",
+                    true,
+                    "rememberMe",
+                    true,
+                    "smtpServer",
+                    Map.of("host", Loopback.ADDRESS, "port", port, "from", "id@example.org")));
             assertThat(realm.command("--hashes=delete").status()).isZero();
-            pages.open("app").useOrdinaryPassword(ada).awaitEnrolment().audit("older-set").choose(COMPOSED).awaitIn();
+            pages.open("app")
+                    .useOrdinaryPassword(ada)
+                    .awaitEnrolment()
+                    .audit("older-set")
+                    .choose(COMPOSED)
+                    .awaitIn();
             assertThat(new Tab(realm, "app").fallBack(ada).outcome()).isEqualTo("Keycloak's form");
             assertThat(pages.open("app").logIn(ada.username(), SECOND).error()).isEqualTo(WRONG);
             pages.audit("older-login");
@@ -199,7 +251,8 @@ class PasswordCredentialIT {
             assertThat(browser.findAll(By.id("cloakroom-decline"))).isEmpty();
             pages.choose(SECOND).awaitIn();
 
-            realm.admin().put(realm.path("/users/" + ada.id() + "/execute-actions-email"), List.of(PasswordRealm.ACTION));
+            realm.admin()
+                    .put(realm.path("/users/" + ada.id() + "/execute-actions-email"), List.of(PasswordRealm.ACTION));
             browser.clearStorage(realm.server());
             browser.open(linkInMessage(mail, 1));
             browser.find(By.partialLinkText("proceed")).click();
@@ -217,13 +270,16 @@ class PasswordCredentialIT {
     void itIsASecondFactorAndTheLoginThatIssuesTheAnonymousCredential() {
         realm.addClientRequiring("strict", "auth-username-password-form", "cloakroom-password");
         pages.open("strict").useOrdinaryPassword(ada).choose(COMPOSED).awaitIn();
-        assertThat(pages.open("strict").useOrdinaryPassword(ada).logIn(SECOND).error()).isEqualTo("Invalid password.");
+        assertThat(pages.open("strict").useOrdinaryPassword(ada).logIn(SECOND).error())
+                .isEqualTo("Invalid password.");
         pages.audit("second-factor").logIn(COMPOSED).awaitIn();
 
         realm.live().enableCloakroom(Map.of());
         browser.devTools("Network.clearBrowserCookies", Map.of());
         Visitor visitor = new Visitor(browser, ada);
-        visitor.beginSignOn(stage.site(Site.SHOP, realm.live())).on(Screen.NEEDS_LOGIN).proceed();
+        visitor.beginSignOn(stage.site(Site.SHOP, realm.live()))
+                .on(Screen.NEEDS_LOGIN)
+                .proceed();
         pages.logIn(ada.username(), COMPOSED);
         visitor.wallet().on(Screen.SAVE_RECOVERY_KEY).proceed();
         assertThat(visitor.consent().mode()).isEqualTo("private");
@@ -241,13 +297,22 @@ class PasswordCredentialIT {
     private static TestPbcDevice storedDevice(JsonNode records) {
         assertThat(records).hasSize(1);
         return new TestPbcDevice(
-                P256Scalar.decode(Bytes.fromBase64Url(records.requiredAt("/0/credential/uid").asText())),
-                P256Point.decode(Bytes.fromBase64Url(records.requiredAt("/0/credential/wrapped").asText())));
+                P256Scalar.decode(Bytes.fromBase64Url(
+                        records.requiredAt("/0/credential/uid").asText())),
+                P256Point.decode(Bytes.fromBase64Url(
+                        records.requiredAt("/0/credential/wrapped").asText())));
     }
 
     private static String linkInMessage(GreenMail mail, int index) {
         await().until(() -> mail.getReceivedMessages().length > index);
-        String body = GreenMailUtil.getBody(mail.getReceivedMessages()[index]).replace("=\r\n", "").replace("=3D", "=");
-        return Pattern.compile("http://\\S+action-token\\S+").matcher(body).results().findFirst().orElseThrow().group();
+        String body = GreenMailUtil.getBody(mail.getReceivedMessages()[index])
+                .replace("=\r\n", "")
+                .replace("=3D", "=");
+        return Pattern.compile("http://\\S+action-token\\S+")
+                .matcher(body)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
     }
 }

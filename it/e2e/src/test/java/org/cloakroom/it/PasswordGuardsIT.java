@@ -1,4 +1,8 @@
 package org.cloakroom.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -11,14 +15,10 @@ import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.AtOnce;
 import org.cloakroom.it.harness.QuickRealm;
 import org.cloakroom.it.pbc.PasswordRealm;
+import org.cloakroom.it.pbc.Tab;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import org.cloakroom.it.pbc.Tab;
 
 /** Clients that cheat at device passwords, over HTTP. */
 class PasswordGuardsIT {
@@ -39,7 +39,11 @@ class PasswordGuardsIT {
 
     @AfterEach
     void restoreSettings() {
-        realm.set(Map.of("bruteForceProtected", false, "passwordPolicy", QuickRealm.settings().get("passwordPolicy")));
+        realm.set(Map.of(
+                "bruteForceProtected",
+                false,
+                "passwordPolicy",
+                QuickRealm.settings().get("passwordPolicy")));
         realm.configureAction(Map.of());
     }
 
@@ -50,7 +54,9 @@ class PasswordGuardsIT {
         assertThat(login().send("login", name, token).outcome()).isEqualTo(WRONG);
         assertThat(tab.send("login", ada.email(), token).outcome()).isEqualTo(WRONG);
         assertThat(tab.send("login", name, token).outcome()).isEqualTo(WRONG);
-        assertThat(tab.send("login", name, tab.token(laptop, PASSWORD, "check", name)).outcome()).isEqualTo(WRONG);
+        assertThat(tab.send("login", name, tab.token(laptop, PASSWORD, "check", name))
+                        .outcome())
+                .isEqualTo(WRONG);
         Bytes elsewhere = laptop.logIn(PASSWORD, RANDOM).token(tab.request("login", "another realm", name), RANDOM);
         assertThat(tab.send("login", name, elsewhere).outcome()).isEqualTo(WRONG);
 
@@ -68,7 +74,8 @@ class PasswordGuardsIT {
             Bytes token = tab.token(laptop, PASSWORD, "check", name);
             List<Callable<String>> copies = Stream.generate(tab::copy)
                     .limit(6)
-                    .<Callable<String>>map(copy -> () -> copy.send("check", name, token).outcome())
+                    .<Callable<String>>map(
+                            copy -> () -> copy.send("check", name, token).outcome())
                     .toList();
             assertThat(AtOnce.run(copies)).containsOnlyOnce("answered");
         }
@@ -125,7 +132,8 @@ class PasswordGuardsIT {
         assertThat(tab.confirm(unconfirmed, "new", "").outcome()).startsWith("That did not work");
         tab.issue("new", old);
         assertThat(tab.confirm(laptop, PASSWORD, "").outcome()).startsWith("That did not work");
-        assertThat(tab.confirm(tab.issue("new", old), "new", "&label=%07").outcome()).startsWith("Give this device a name");
+        assertThat(tab.confirm(tab.issue("new", old), "new", "&label=%07").outcome())
+                .startsWith("Give this device a name");
         assertThat(tab.post("step=finish").outcome()).isEqualTo("enrolment");
         assertThat(login().logIn(name, laptop, PASSWORD).outcome()).isEqualTo("in");
 
@@ -141,14 +149,17 @@ class PasswordGuardsIT {
         Account bob = realm.live().newAccount();
         TestPbcDevice bobs = Tab.enrol(realm, bob, PASSWORD);
         realm.addKey(1);
-        assertThat(login().attempt("check", name, laptop, "wrong").answer().has("issued")).isFalse();
+        assertThat(login().attempt("check", name, laptop, "wrong").answer().has("issued"))
+                .isFalse();
         Tab tab = login();
         TestPbcDevice renewed = tab.attempt("check", name, laptop, PASSWORD).wrap(PASSWORD);
-        assertThat(tab.attempt("confirm", bob.username(), renewed, PASSWORD).outcome()).isEqualTo(WRONG);
+        assertThat(tab.attempt("confirm", bob.username(), renewed, PASSWORD).outcome())
+                .isEqualTo(WRONG);
         assertThat(tab.logIn(name, renewed, PASSWORD).outcome()).isEqualTo(WRONG);
 
         renewed = tab.attempt("check", name, laptop, PASSWORD).wrap(PASSWORD);
-        String id = realm.credentials(ada, PasswordRealm.TYPE).get(0).required("id").asText();
+        String id =
+                realm.credentials(ada, PasswordRealm.TYPE).get(0).required("id").asText();
         realm.admin().delete(realm.path("/users/" + ada.id() + "/credentials/" + id));
         assertThat(tab.attempt("confirm", name, renewed, PASSWORD).outcome()).isEqualTo(WRONG);
         assertThat(realm.labels(ada)).isEmpty();
@@ -176,15 +187,18 @@ class PasswordGuardsIT {
         assertThat(realm.credentials(ada, "password")).isEmpty();
 
         realm.set(Map.of("passwordPolicy", "maxAuthAge(0) and forceExpiredPasswordChange(0)"));
-        await().until(() -> session.open("app&kc_action=" + PasswordRealm.ACTION).outcome().equals("login"));
-        assertThat(login().logIn(name, only, PASSWORD).post("step=finish").outcome()).isEqualTo("enrolment");
+        await().until(() ->
+                session.open("app&kc_action=" + PasswordRealm.ACTION).outcome().equals("login"));
+        assertThat(login().logIn(name, only, PASSWORD).post("step=finish").outcome())
+                .isEqualTo("enrolment");
     }
 
     @Test
     void aNameAloneSetsUpNothingAndARequiredStepIsNotSkipped() {
         realm.addClientRequiring("by-name", "auth-username-form", "cloakroom-password");
         String bare = realm.live().newAccount().username();
-        assertThat(new Tab(realm, "by-name").submit("username=" + bare).outcome()).startsWith("status 4");
+        assertThat(new Tab(realm, "by-name").submit("username=" + bare).outcome())
+                .startsWith("status 4");
 
         Tab tab = new Tab(realm, "by-name").submit("username=" + name);
         assertThat(tab.post("step=absent").outcome()).isEqualTo("login");
@@ -201,9 +215,14 @@ class PasswordGuardsIT {
         for (int level = 1; level <= 2; level++) {
             String subflow = realm.addSubflow(flow, "level-" + level, "CONDITIONAL");
             String condition = realm.addStep(subflow, "conditional-level-of-authentication", "REQUIRED");
-            realm.admin().post(
-                    realm.path("/authentication/executions/" + condition + "/config"),
-                    Map.of("alias", "level-" + level, "config", Map.of("loa-condition-level", "" + level, "loa-max-age", "600")));
+            realm.admin()
+                    .post(
+                            realm.path("/authentication/executions/" + condition + "/config"),
+                            Map.of(
+                                    "alias",
+                                    "level-" + level,
+                                    "config",
+                                    Map.of("loa-condition-level", "" + level, "loa-max-age", "600")));
             realm.addStep(subflow, factors.get(level - 1), "REQUIRED");
         }
         realm.addClient("levels", Map.of("browser", flow));

@@ -6,6 +6,7 @@ import org.keycloak.authentication.CredentialValidator;
 import org.keycloak.models.KeycloakSession;
 import org.keycloak.models.RealmModel;
 import org.keycloak.models.UserModel;
+import org.keycloak.models.credential.PasswordCredentialModel;
 import org.keycloak.services.messages.Messages;
 import org.keycloak.sessions.AuthenticationSessionModel;
 
@@ -26,8 +27,10 @@ final class KnownUserLogin extends PasswordLogin implements CredentialValidator<
     @Override
     public boolean areRequiredActionsEnabled(KeycloakSession session, RealmModel realm) {
         AuthenticationSessionModel login = session.getContext().getAuthenticationSession();
-        return SetPasswordAction.isEnabledIn(realm)
-                && !AuthenticatorUtil.getAuthnCredentials(login).isEmpty();
+        // That form too reports the type "password".
+        boolean hasOtherProof = AuthenticatorUtil.getAuthnCredentials(login).stream()
+                .anyMatch(type -> !type.equals(PasswordCredentialModel.TYPE));
+        return SetPasswordAction.isEnabledIn(realm) && (AuthenticatorUtil.isPasswordValidated(login) || hasOtherProof);
     }
 
     @Override

@@ -1,4 +1,7 @@
 package org.cloakroom.it.pbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
@@ -11,8 +14,6 @@ import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.pages.LoginPage;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The two pages for device passwords, in one browser. */
 public record PasswordPages(Browser browser, PasswordRealm realm) {
@@ -132,7 +133,7 @@ public record PasswordPages(Browser browser, PasswordRealm realm) {
                     .as(name + " on " + display.name())
                     .isEmpty();
             assertThat((Long) browser.run("const page = document.getElementById('cloakroom-page');"
- + " return Math.ceil(page.getBoundingClientRect().left + page.scrollWidth)"))
+                            + " return Math.ceil(page.getBoundingClientRect().left + page.scrollWidth)"))
                     .isLessThanOrEqualTo(display.width());
         }
         return this;

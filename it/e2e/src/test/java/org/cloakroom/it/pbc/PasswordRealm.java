@@ -1,4 +1,7 @@
 package org.cloakroom.it.pbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +13,6 @@ import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.harness.PackagedCli;
 import org.cloakroom.it.harness.TestKeycloak;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 /** A realm after {@code cloakroom realm password-credentials}, with one client. */
 public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
     public static final String TYPE = "cloakroom-password";
@@ -19,7 +20,10 @@ public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
 
     /** Without private sign-on. */
     public static PasswordRealm create() {
-        return in(LiveRealm.withoutCloakroom(), TestKeycloak.running().url(), TestKeycloak.running().admin());
+        return in(
+                LiveRealm.withoutCloakroom(),
+                TestKeycloak.running().url(),
+                TestKeycloak.running().admin());
     }
 
     public static PasswordRealm in(LiveRealm live, String server, AdminClient admin) {
@@ -67,8 +71,15 @@ public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
     public void addClient(String id, Map<String, String> flows) {
         admin.post(
                 path("/clients"),
-                Map.of("clientId", id, "publicClient", true, "redirectUris", List.of(landing()),
-                        "authenticationFlowBindingOverrides", flows));
+                Map.of(
+                        "clientId",
+                        id,
+                        "publicClient",
+                        true,
+                        "redirectUris",
+                        List.of(landing()),
+                        "authenticationFlowBindingOverrides",
+                        flows));
     }
 
     /** Returns its id. */
@@ -102,8 +113,15 @@ public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
     public void addKey(int priority) {
         admin.post(
                 path("/components"),
-                Map.of("name", "key-" + priority, "providerId", TYPE, "providerType", "org.keycloak.keys.KeyProvider",
-                        "config", Map.of("priority", List.of(String.valueOf(priority)))));
+                Map.of(
+                        "name",
+                        "key-" + priority,
+                        "providerId",
+                        TYPE,
+                        "providerType",
+                        "org.keycloak.keys.KeyProvider",
+                        "config",
+                        Map.of("priority", List.of(String.valueOf(priority)))));
     }
 
     public void disableFirstKey() {

@@ -1,4 +1,8 @@
 package org.cloakroom.it.pbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URLEncoder;
@@ -13,9 +17,6 @@ import org.cloakroom.core.testing.TestPbcDevice;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.HttpBrowser;
 import org.cloakroom.it.harness.Unchecked;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One login over HTTP, by a client that runs none of the page's script, and so may send whatever it likes. */
 public final class Tab {
@@ -78,10 +79,14 @@ public final class Tab {
     }
 
     public Bytes request(String purpose, String realmId, String subject) {
-        return Bytes.frame(
-                Stream.of("cloakroom/v1/pbc/request", purpose, realmId, next.required("challenge").asText(), subject)
-                        .map(Bytes::utf8)
-                        .toList());
+        return Bytes.frame(Stream.of(
+                        "cloakroom/v1/pbc/request",
+                        purpose,
+                        realmId,
+                        next.required("challenge").asText(),
+                        subject)
+                .map(Bytes::utf8)
+                .toList());
     }
 
     public Bytes token(TestPbcDevice device, String password, String purpose, String subject) {
@@ -90,11 +95,16 @@ public final class Tab {
 
     public Tab send(String step, String name, Bytes... tokens) {
         return post("step=" + step + "&username=" + URLEncoder.encode(name, UTF_8)
-                + Stream.of(tokens).map(token -> "&token=" + token.toBase64Url()).collect(Collectors.joining()));
+                + Stream.of(tokens)
+                        .map(token -> "&token=" + token.toBase64Url())
+                        .collect(Collectors.joining()));
     }
 
     public Tab attempt(String step, String name, TestPbcDevice device, String password) {
-        return send(step, name, token(device, password, step, settings.path("subject").asText(name)));
+        return send(
+                step,
+                name,
+                token(device, password, step, settings.path("subject").asText(name)));
     }
 
     public Tab logIn(String name, TestPbcDevice device, String password) {
@@ -104,7 +114,8 @@ public final class Tab {
     /** Wraps the credential in the last answer. */
     public TestPbcDevice wrap(String password) {
         assertThat(last.headers().allValues("Cache-Control")).contains("no-store");
-        return TestPbcDevice.enrol(Bytes.fromBase64Url(answer().required("issued").asText()), password);
+        return TestPbcDevice.enrol(
+                Bytes.fromBase64Url(answer().required("issued").asText()), password);
     }
 
     public TestPbcDevice issue(String password, String replaces) {
@@ -112,13 +123,18 @@ public final class Tab {
     }
 
     public Tab confirm(TestPbcDevice device, String password, String moreFields) {
-        Bytes token = token(device, password, "confirm", settings.requiredAt("/owner/account").asText());
+        Bytes token = token(
+                device,
+                password,
+                "confirm",
+                settings.requiredAt("/owner/account").asText());
         return post("step=confirm&token=" + token.toBase64Url() + moreFields + "&label=Laptop");
     }
 
     public TestPbcDevice enrol(String password, String moreFields) {
         TestPbcDevice device = issue(password, "");
-        assertThat(confirm(device, password, moreFields).post("step=finish").outcome()).isEqualTo("in");
+        assertThat(confirm(device, password, moreFields).post("step=finish").outcome())
+                .isEqualTo("in");
         return device;
     }
 
@@ -132,7 +148,10 @@ public final class Tab {
 
     /** "in", an error of ours, "answered" to a script, or the kind of page. */
     public String outcome() {
-        if (last.headers().firstValue("Location").orElse("").matches(Pattern.quote(realm.landing()) + ".*[?&]code=.*")) {
+        if (last.headers()
+                .firstValue("Location")
+                .orElse("")
+                .matches(Pattern.quote(realm.landing()) + ".*[?&]code=.*")) {
             return "in";
         }
         if (isJson()) {
@@ -142,7 +161,9 @@ public final class Tab {
         if (!error.find()) {
             return last.body().contains("name=\"password\"") ? "Keycloak's form" : "status " + last.statusCode();
         }
-        return error.group(1).isBlank() ? (settings.has("owner") ? "enrolment" : "login") : error.group(1).strip();
+        return error.group(1).isBlank()
+                ? (settings.has("owner") ? "enrolment" : "login")
+                : error.group(1).strip();
     }
 
     private Tab at(HttpResponse<String> response) {
