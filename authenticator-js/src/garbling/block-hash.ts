@@ -1,6 +1,6 @@
 import { unsafe } from "@noble/ciphers/aes.js";
 import type { Bytes } from "../encoding/bytes";
-import { BLOCK_BYTES, BLOCK_WORDS, type Words } from "../ot/blocks";
+import { addBlock, BLOCK_BYTES, BLOCK_WORDS, type Words } from "../ot/blocks";
 
 /** With an index, each names the one place where a block is hashed. */
 export const Use = {
@@ -18,6 +18,7 @@ export const Use = {
  */
 export class BlockHash {
   private readonly roundKeys: Uint32Array<ArrayBuffer>;
+  private readonly inner = new Int32Array(BLOCK_WORDS);
 
   constructor(session: Bytes) {
     this.roundKeys = unsafe.expandKeyLE(session.subarray(0, BLOCK_BYTES)) as Uint32Array<ArrayBuffer>;
@@ -25,7 +26,6 @@ export class BlockHash {
 
   /** Adds the hash of a block of `source` to a block of `target`. */
   add(target: Words, to: number, source: Words, from: number, index: number, use: number): void {
-    const t = BLOCK_WORDS * to;
     const s = BLOCK_WORDS * from;
     const { s0, s1, s2, s3 } = unsafe.encrypt(
       this.roundKeys,
@@ -34,10 +34,29 @@ export class BlockHash {
       source[s + 2] as number,
       source[s + 3] as number,
     );
-    const outer = unsafe.encrypt(this.roundKeys, s0 ^ index, s1 ^ use, s2, s3);
-    target[t] = (target[t] as number) ^ outer.s0 ^ s0;
-    target[t + 1] = (target[t + 1] as number) ^ outer.s1 ^ s1;
-    target[t + 2] = (target[t + 2] as number) ^ outer.s2 ^ s2;
-    target[t + 3] = (target[t + 3] as number) ^ outer.s3 ^ s3;
+    const { inner } = this;
+    inner[0] = s0;
+    inner[1] = s1;
+    inner[2] = s2;
+    inner[3] = s3;
+    this.addAgain(target, to, index, use);
+  }
+
+  /** Like `add`, of the same block as the last, in half the time. */
+  addAgain(target: Words, to: number, index: number, use: number): void {
+    const { inner } = this;
+    const { s0, s1, s2, s3 } = unsafe.encrypt(
+      this.roundKeys,
+      (inner[0] as number) ^ index,
+      (inner[1] as number) ^ use,
+      inner[2] as number,
+      inner[3] as number,
+    );
+    const t = BLOCK_WORDS * to;
+    target[t] = (target[t] as number) ^ s0;
+    target[t + 1] = (target[t + 1] as number) ^ s1;
+    target[t + 2] = (target[t + 2] as number) ^ s2;
+    target[t + 3] = (target[t + 3] as number) ^ s3;
+    addBlock(target, to, inner, 0);
   }
 }
