@@ -35,11 +35,11 @@ record DevicePasswordFlows(AdminClient admin, String realmPath) {
     }
 
     void allowPasswordForm(Aliases flows, boolean isAllowed) {
-        setRequirement(flows.browserFlow(), STOCK_LOGIN, isAllowed ? "ALTERNATIVE" : "DISABLED");
+        switchStep(flows.browserFlow(), STOCK_LOGIN, "ALTERNATIVE", isAllowed);
     }
 
     void allowNewHashes(Aliases flows, boolean isAllowed) {
-        setRequirement(flows.resetCredentialsFlow(), STOCK_RESET, isAllowed ? "REQUIRED" : "DISABLED");
+        switchStep(flows.resetCredentialsFlow(), STOCK_RESET, "REQUIRED", isAllowed);
     }
 
     private void requireStep(String flow, String ours, String stock) {
@@ -113,13 +113,18 @@ record DevicePasswordFlows(AdminClient admin, String realmPath) {
                 Map.of("parentFlow", flowId, "authenticator", step, "requirement", requirement, "priority", priority));
     }
 
-    private void setRequirement(String flow, String provider, String requirement) {
+    /** A step that an admin has given another requirement may be a factor of its own, which this must not take away. */
+    private void switchStep(String flow, String provider, String whenOn, boolean isOn) {
         List<JsonNode> found = steps(flow, provider);
-        if (found.size() != 1) {
-            throw new CommandFailure("The flow " + flow + " does not have exactly one step " + provider
-                    + ". Change it in the admin console.");
+        if (found.size() != 1
+                || !List.of(whenOn, "DISABLED")
+                        .contains(found.get(0).path("requirement").asText())) {
+            throw new CommandFailure("The flow " + flow + " does not have the step " + provider
+                    + " as this command leaves it. Change it in the admin console.");
         }
-        admin.put(flowRoute(flow) + "/executions", ((ObjectNode) found.get(0)).put("requirement", requirement));
+        admin.put(
+                flowRoute(flow) + "/executions",
+                ((ObjectNode) found.get(0)).put("requirement", isOn ? whenOn : "DISABLED"));
     }
 
     private JsonNode execution(String flow, String provider) {

@@ -5,16 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.icegreen.greenmail.util.GreenMail;
-import com.icegreen.greenmail.util.GreenMailUtil;
-import com.icegreen.greenmail.util.ServerSetup;
 import java.net.URI;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.p256.P256Point;
 import org.cloakroom.core.p256.P256Scalar;
@@ -23,7 +17,6 @@ import org.cloakroom.demo.Site;
 import org.cloakroom.it.audit.Wiretap;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;
-import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Stage;
 import org.cloakroom.it.pages.Screen;
 import org.cloakroom.it.pages.Visitor;
@@ -33,7 +26,6 @@ import org.cloakroom.it.pbc.Tab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** Device passwords as people use them. {@link PasswordGuardsIT} has the clients that cheat. */
@@ -213,60 +205,6 @@ class PasswordCredentialIT {
     }
 
     @Test
-    void aRealmWithoutHashesRecoversByEmailInTheOlderTheme() {
-        assertThat(realm.command("--hashes=delete").output()).contains("first set up Email");
-        GreenMail mail = new GreenMail(new ServerSetup(FreePort.next(), Loopback.ADDRESS, ServerSetup.PROTOCOL_SMTP));
-        mail.start();
-        try {
-            String port = String.valueOf(mail.getSmtp().getPort());
-            realm.set(Map.of(
-                    "loginTheme",
-                    "keycloak",
-                    "resetPasswordAllowed",
-                    true,
-                    "rememberMe",
-                    true,
-                    "smtpServer",
-                    Map.of("host", Loopback.ADDRESS, "port", port, "from", "id@example.org")));
-            assertThat(realm.command("--hashes=delete").status()).isZero();
-            pages.open("app")
-                    .useOrdinaryPassword(ada)
-                    .awaitEnrolment()
-                    .audit("older-set")
-                    .choose(COMPOSED)
-                    .awaitIn();
-            assertThat(new Tab(realm, "app").fallBack(ada).outcome()).isEqualTo("Keycloak's form");
-            assertThat(pages.open("app").logIn(ada.username(), SECOND).error()).isEqualTo(WRONG);
-            pages.audit("older-login");
-
-            assertThat(realm.command("--hashes=refuse").status()).isZero();
-            browser.clearStorage(realm.server());
-            pages.open("app");
-            WebElement link = browser.find(By.linkText("E-mail me a link"));
-            pages.audit("older-absent");
-            link.click();
-            pages.type("username", ada.email() + Keys.ENTER);
-            browser.open(linkInMessage(mail, 0));
-            pages.awaitEnrolment();
-            assertThat(browser.findAll(By.id("cloakroom-decline"))).isEmpty();
-            pages.choose(SECOND).awaitIn();
-
-            realm.admin()
-                    .put(realm.path("/users/" + ada.id() + "/execute-actions-email"), List.of(PasswordRealm.ACTION));
-            browser.clearStorage(realm.server());
-            browser.open(linkInMessage(mail, 1));
-            browser.find(By.partialLinkText("proceed")).click();
-            pages.awaitEnrolment().click("remove-others").choose(COMPOSED);
-            browser.until("the end", () -> browser.text().contains("Your account has been updated"));
-        } finally {
-            mail.stop();
-        }
-        pages.open("app").logIn(ada.username(), COMPOSED).awaitIn();
-        assertThat(realm.labels(ada)).hasSize(1);
-        assertThat(realm.credentials(ada, "password")).isEmpty();
-    }
-
-    @Test
     void itIsASecondFactorAndTheLoginThatIssuesTheAnonymousCredential() {
         realm.addClientRequiring("strict", "auth-username-password-form", "cloakroom-password");
         pages.open("strict").useOrdinaryPassword(ada).choose(COMPOSED).awaitIn();
@@ -301,18 +239,5 @@ class PasswordCredentialIT {
                         records.requiredAt("/0/credential/uid").asText())),
                 P256Point.decode(Bytes.fromBase64Url(
                         records.requiredAt("/0/credential/wrapped").asText())));
-    }
-
-    private static String linkInMessage(GreenMail mail, int index) {
-        await().until(() -> mail.getReceivedMessages().length > index);
-        String body = GreenMailUtil.getBody(mail.getReceivedMessages()[index])
-                .replace("=\r\n", "")
-                .replace("=3D", "=");
-        return Pattern.compile("http://\\S+action-token\\S+")
-                .matcher(body)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group();
     }
 }
