@@ -176,6 +176,13 @@
       <version>4.0.2</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Keycloak's model interfaces do not load without it. -->
+    <dependency>
+      <groupId>org.jboss.logging</groupId>
+      <artifactId>jboss-logging</artifactId>
+      <version>3.6.2.Final</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>

@@ -34,11 +34,16 @@ public record ConfirmedLogin(Confirmation confirmation, RealmKey key) {
         login.setClientNote(NOTE, note.finish().toBase64Url());
     }
 
+    /** An empty note, unlike a missing one, also replaces what an earlier login left in the client's session. */
+    public static void forget(AuthenticationSessionModel login) {
+        login.setClientNote(NOTE, "");
+    }
+
     /** Empty unless a token was verified for this user and request, under a key that is still enabled. */
     static Optional<ConfirmedLogin> take(
             AuthenticatedClientSessionModel session, @Nullable String challenge, @Nullable String redirectUri) {
         String note = session.getNote(NOTE);
-        if (note == null) {
+        if (note == null || note.isEmpty()) {
             return Optional.empty();
         }
         Decoder in = Decoder.versioned(Bytes.fromBase64Url(note));

@@ -21,8 +21,16 @@ public final class Possession {
      */
     public record Wanted(String audience, String challenge, boolean isPrivate, String destination) {}
 
-    /** Asked each time that the login page is shown. */
+    /** Asked each time that the login page is shown, which voids any token that was verified before. */
     static Optional<Wanted> wantedIn(KeycloakSession session, AuthenticationSessionModel login) {
+        Optional<Wanted> wanted = wanted(login);
+        if (wanted.isPresent()) {
+            ConfirmedLogin.forget(login);
+        }
+        return wanted;
+    }
+
+    private static Optional<Wanted> wanted(AuthenticationSessionModel login) {
         String challenge = login.getClientNote(
                 SamlProtocol.LOGIN_PROTOCOL.equals(login.getProtocol())
                         ? SamlProtocol.SAML_REQUEST_ID
@@ -41,7 +49,7 @@ public final class Possession {
      * enabled, but need not be the active one. Tokens that confirm a new credential never come here.
      */
     static void verified(KeycloakSession session, AuthenticationSessionModel login, Token.Verified token, Bytes keyId) {
-        wantedIn(session, login)
+        wanted(login)
                 .ifPresent(wanted ->
                         ConfirmedLogin.note(login, wanted.challenge(), token.confirmation(wanted.isPrivate()), keyId));
     }
