@@ -179,7 +179,9 @@ public final class Tab {
         return this;
     }
 
+    /** Keycloak's own errors can be JSON too. */
     private boolean isJson() {
-        return last.headers().firstValue("Content-Type").orElse("").startsWith("application/json");
+        return last.statusCode() == 200
+                && last.headers().firstValue("Content-Type").orElse("").startsWith("application/json");
     }
 }
