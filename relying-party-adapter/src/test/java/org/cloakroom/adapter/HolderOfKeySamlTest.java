@@ -57,7 +57,6 @@ class HolderOfKeySamlTest extends HolderOfKeyFixture {
             clerk                    | boss
             ID="a"                   | ID="b"
             <OneTimeUse/>            | ''
-            @example                 | <?cut ?>@example
             </Assertion>             | <AttributeStatement/></Assertion>
             clerk                    | clerk<Signature xmlns="http://www.w3.org/2000/09/xmldsig#">s</Signature>
             """)
@@ -123,6 +122,17 @@ class HolderOfKeySamlTest extends HolderOfKeyFixture {
         begin();
         String deep = login.response("<a>".repeat(40) + "</a>".repeat(40) + login.proved(login.assertion()));
         assertRefused(login.post(deep), Reason.MALFORMED, "32 levels");
+    }
+
+    @Test
+    void processingInstructionsAreRefused() throws IOException {
+        String nested = "<?javax.xml.transform.disable-output-escaping ?>" + "&lt;a>".repeat(40) + "&lt;/a>".repeat(40);
+        String assertion = login.proved(login.assertion()).replace("clerk", nested);
+        assertRefused(login.post(login.response(assertion)), Reason.MALFORMED, "processing instruction");
+
+        begin();
+        String after = login.response(login.proved(login.assertion())) + "<?other ?>";
+        assertRefused(login.post(after), Reason.MALFORMED, "processing instruction");
     }
 
     @Test

@@ -21,8 +21,11 @@ import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamResult;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
+import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
+import org.w3c.dom.traversal.DocumentTraversal;
+import org.w3c.dom.traversal.NodeFilter;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
@@ -47,7 +50,13 @@ public final class SamlXml {
             DocumentBuilder builder = factory.newDocumentBuilder();
             // The default handler prints to the console.
             builder.setErrorHandler(new DefaultHandler());
-            return builder.parse(new ByteArrayInputStream(xml.toArray())).getDocumentElement();
+            Document document = builder.parse(new ByteArrayInputStream(xml.toArray()));
+            // The transformer obeys one that writes text as markup, which would then be parsed without these limits.
+            Node instruction = ((DocumentTraversal) document)
+                    .createNodeIterator(document, NodeFilter.SHOW_PROCESSING_INSTRUCTION, null, false)
+                    .nextNode();
+            MalformedException.unless(instruction == null, "the SAML message has a processing instruction");
+            return document.getDocumentElement();
         } catch (SAXException | IOException e) {
             throw new MalformedException(
                     "the SAML message is not well-formed XML, has a DTD, or has over 32 levels or attributes");
