@@ -36,6 +36,14 @@ export function pointFormsAt(action: string): void {
   }
 }
 
+/** The back-forward cache would keep them. Not on submitting, when password managers read them. */
+export function blankPasswordsOnLeaving(form: HTMLFormElement): void {
+  addEventListener("pagehide", () => {
+    // A password that is shown has the type "text".
+    for (const field of form.querySelectorAll<HTMLInputElement>("input[autocomplete$='-password']")) field.value = "";
+  });
+}
+
 /** Enables the form. `work` either leaves the page or throws. */
 export function onSubmit(form: HTMLFormElement, work: () => Promise<void>): void {
   const button = element<HTMLButtonElement>("cloakroom-submit");
@@ -46,7 +54,8 @@ export function onSubmit(form: HTMLFormElement, work: () => Promise<void>): void
     isBusy = true;
     showError("");
     try {
-      await work();
+      // One tab at a time, or a login could drop as dead the credential that another tab is about to confirm.
+      await navigator.locks.request("cloakroom-device-passwords", work);
     } catch (error) {
       if (error instanceof Interrupted) return location.replace(withoutCode(form.action));
       showError(error instanceof Refused ? error.message : message(form, "failed"));

@@ -205,6 +205,26 @@ class PasswordCredentialIT {
     }
 
     @Test
+    void aPageWaitsForOtherTabsAndBlanksItsPasswordsWhenLeft() {
+        pages.open("app").useOrdinaryPassword(ada).awaitEnrolment();
+        pages.type("password-new", SECOND).type("password-confirm", SECOND);
+        assertThat(browser.run("""
+                        const fields = [...document.querySelectorAll('[type=password]')];
+                        fields[0].type = 'text';
+                        dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }));
+                        return fields.map(field => field.value).join();""")).isEqualTo(",");
+
+        browser.run(
+                "navigator.locks.request('cloakroom-device-passwords', () => new Promise(end => window.release = end))");
+        pages.choose(SECOND);
+        browser.until(
+                "a wait", () -> browser.run("return navigator.locks.query().then(locks => locks.pending.length > 0)"));
+        assertThat(realm.labels(ada)).isEmpty();
+        browser.run("release()");
+        pages.awaitIn();
+    }
+
+    @Test
     void itIsASecondFactorAndTheLoginThatIssuesTheAnonymousCredential() {
         realm.addClientRequiring("strict", "auth-username-password-form", "cloakroom-password");
         pages.open("strict").useOrdinaryPassword(ada).choose(COMPOSED).awaitIn();

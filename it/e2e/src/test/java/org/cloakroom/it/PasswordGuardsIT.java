@@ -13,6 +13,7 @@ import org.cloakroom.core.p256.P256Point;
 import org.cloakroom.core.testing.TestPbcDevice;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.AtOnce;
+import org.cloakroom.it.harness.HttpBrowser;
 import org.cloakroom.it.harness.QuickRealm;
 import org.cloakroom.it.pbc.PasswordRealm;
 import org.cloakroom.it.pbc.Tab;
@@ -117,7 +118,7 @@ class PasswordGuardsIT {
 
     @Test
     void onlyTheRightPasswordLearnsThatAUserIsDisabled() {
-        realm.admin().put(realm.path("/users/" + ada.id()), Map.of("enabled", false));
+        realm.setEnabled(ada, false);
         assertThat(login().logIn(name, laptop, "wrong").outcome()).isEqualTo(WRONG);
         assertThat(login().logIn(name, laptop, PASSWORD).outcome()).startsWith("Account is disabled");
     }
@@ -141,6 +142,8 @@ class PasswordGuardsIT {
         tab.confirm(changed, "new", "");
         assertThat(login().logIn(name, laptop, PASSWORD).outcome()).isEqualTo(WRONG);
         assertThat(login().logIn(name, changed, "new").outcome()).isEqualTo("in");
+        assertThat(tab.confirm(tab.issue("stale", old), "stale", "").outcome()).contains("Reload the page");
+        assertThat(realm.labels(ada)).hasSize(1);
         assertThat(login().post("step=issue").body()).doesNotContain("issued");
     }
 
@@ -148,7 +151,10 @@ class PasswordGuardsIT {
     void aMoveToANewKeyTakesThePasswordAndALiveCredential() {
         Account bob = realm.live().newAccount();
         TestPbcDevice bobs = Tab.enrol(realm, bob, PASSWORD);
+        Account carol = realm.live().newAccount();
+        TestPbcDevice carols = Tab.enrol(realm, carol, PASSWORD);
         realm.addKey(1);
+        moveOnlyWhileEnabled(carol, carols);
         assertThat(login().attempt("check", name, laptop, "wrong").answer().has("issued"))
                 .isFalse();
         Tab tab = login();
@@ -167,6 +173,23 @@ class PasswordGuardsIT {
         assertThat(login().logIn(bob.username(), bobs, PASSWORD).outcome()).isEqualTo("in");
         realm.disableFirstKey();
         assertThat(login().logIn(bob.username(), bobs, PASSWORD).outcome()).isEqualTo(WRONG);
+    }
+
+    private static void moveOnlyWhileEnabled(Account user, TestPbcDevice device) {
+        String update = "UPDATE_CREDENTIAL cloakroom-password";
+        Tab tab = login();
+        TestPbcDevice renewed =
+                tab.attempt("check", user.username(), device, PASSWORD).wrap(PASSWORD);
+        realm.setEnabled(user, false);
+        assertThat(tab.attempt("confirm", user.username(), renewed, PASSWORD).outcome())
+                .isEqualTo(WRONG);
+        realm.setEnabled(user, true);
+        assertThat(realm.events(user)).containsOnlyOnce(update);
+
+        renewed = tab.attempt("check", user.username(), device, PASSWORD).wrap(PASSWORD);
+        assertThat(tab.attempt("confirm", user.username(), renewed, PASSWORD).outcome())
+                .isEqualTo("answered");
+        assertThat(realm.events(user)).filteredOn(update::equals).hasSize(2);
     }
 
     @Test
@@ -211,26 +234,49 @@ class PasswordGuardsIT {
     @Test
     void addingADeviceTakesTheLevelThatADeviceGives() {
         String flow = realm.addFlow("levels", true);
-        List<String> factors = List.of("auth-username-password-form", "cloakroom-password");
-        for (int level = 1; level <= 2; level++) {
-            String subflow = realm.addSubflow(flow, "level-" + level, "CONDITIONAL");
-            String condition = realm.addStep(subflow, "conditional-level-of-authentication", "REQUIRED");
-            realm.admin()
-                    .post(
-                            realm.path("/authentication/executions/" + condition + "/config"),
-                            Map.of(
-                                    "alias",
-                                    "level-" + level,
-                                    "config",
-                                    Map.of("loa-condition-level", "" + level, "loa-max-age", "600")));
-            realm.addStep(subflow, factors.get(level - 1), "REQUIRED");
-        }
+        realm.addStep(realm.addLevel(flow, 1), "auth-username-password-form", "REQUIRED");
+        realm.addStep(realm.addLevel(flow, 2), "cloakroom-password", "REQUIRED");
         realm.addClient("levels", Map.of("browser", flow));
 
         assertThat(new Tab(realm, "levels").typePassword(ada).outcome()).isEqualTo("in");
         Tab tab = new Tab(realm, "levels&kc_action=" + PasswordRealm.ACTION).typePassword(ada);
         assertThat(tab.outcome()).isEqualTo("login");
         assertThat(tab.logIn("", laptop, PASSWORD).outcome()).isEqualTo("enrolment");
+    }
+
+    @Test
+    void noOfferIsMadeBelowTheHighestLevelThatADeviceGives() {
+        String flow = realm.addFlow("offers", true);
+        String choice = realm.addSubflow(realm.addLevel(flow, 1), "either", "REQUIRED");
+        realm.addStep(choice, "cloakroom-username-password", "ALTERNATIVE");
+        realm.addStep(choice, "auth-username-password-form", "ALTERNATIVE");
+        realm.addClient("offers", Map.of("browser", flow));
+        assertThat(new Tab(realm, "offers").fallBack(ada).outcome()).isEqualTo("enrolment");
+
+        realm.addStep(realm.addLevel(flow, 2), "cloakroom-password", "REQUIRED");
+        assertThat(new Tab(realm, "offers").fallBack(ada).outcome()).isEqualTo("in");
+    }
+
+    @Test
+    void noOfferIsMadeToASessionCookie() {
+        String flow = realm.addFlow("cookie-second", true);
+        for (String step : List.of("cloakroom-username-password", "auth-cookie", "auth-username-password-form")) {
+            realm.addStep(flow, step, "ALTERNATIVE");
+        }
+        realm.addClient("cookie-second", Map.of("browser", flow));
+
+        Tab tab = login().logIn(name, laptop, PASSWORD).open("cookie-second");
+        assertThat(tab.outcome()).isEqualTo("login");
+        assertThat(tab.post("step=absent").outcome()).isEqualTo("in");
+    }
+
+    @Test
+    void thePageThatPresentsAProofCannotBeFramed() {
+        String page = realm.live().issuer() + "/cloakroom-holder-of-key/present?client_id=app";
+        assertThat(new HttpBrowser(realm.live()).open(page).headers().allValues("Content-Security-Policy"))
+                .singleElement()
+                .asString()
+                .contains("frame-ancestors 'none'");
     }
 
     private static Tab login() {

@@ -39,7 +39,7 @@ record Challenges(KeycloakSession session, AuthenticationSessionModel login) {
     Optional<Token.Verified> verify(Optional<Token> token, Optional<Bytes> keyId, Step purpose, String subject) {
         String challenge = login.getAuthNote(NOTE);
         login.removeAuthNote(NOTE);
-        if (challenge == null) {
+        if (challenge == null || !claim(challenge)) {
             return Optional.empty();
         }
         RealmModel realm = login.getRealm();
@@ -48,11 +48,14 @@ record Challenges(KeycloakSession session, AuthenticationSessionModel login) {
                         .map(Bytes::utf8)
                         .toList());
         RealmKey key = keyId.flatMap(new RealmKeys(realm)::byId).orElse(Decoy.KEY);
-        return token.flatMap(sent -> key.verify(sent, request)).filter(verified -> isFirstUse(challenge));
+        return token.flatMap(sent -> key.verify(sent, request));
     }
 
-    /** Requests that arrive together each read the note before any has removed it. */
-    private boolean isFirstUse(String challenge) {
+    /**
+     * Requests that arrive together each read the note before any has removed it. If only a right token claimed the challenge,
+     * that would tell a right guess from a wrong one while the user is locked out.
+     */
+    private boolean claim(String challenge) {
         RealmModel realm = login.getRealm();
         int seconds = Math.max(realm.getAccessCodeLifespanLogin(), realm.getAccessCodeLifespanUserAction());
         return session.singleUseObjects().putIfAbsent("cloakroom.pbc.challenge." + challenge, seconds);

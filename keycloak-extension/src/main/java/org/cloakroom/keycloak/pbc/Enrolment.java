@@ -89,6 +89,11 @@ record Enrolment(RequiredActionContext context) {
         UserModel user = context.getUser();
         ActionSettings settings = ActionSettings.of(context.getRealm());
         Optional<DevicePassword> old = DevicePassword.find(user, offer.replaces());
+        // Whatever has taken its place would stay live, with the password that the user means to change.
+        if (old.isEmpty() && !offer.replaces().isEmpty()) {
+            refuse(Errors.INVALID_REQUEST, "cloakroomPasswordStale");
+            return;
+        }
         List<DevicePassword> others = DevicePassword.allOf(user).stream()
                 .filter(device -> !device.uid().toBase64Url().equals(offer.replaces()))
                 .toList();

@@ -12,8 +12,10 @@ import org.keycloak.authentication.AuthenticationFlowContext;
 import org.keycloak.authentication.AuthenticationFlowError;
 import org.keycloak.authentication.AuthenticatorUtil;
 import org.keycloak.authentication.authenticators.browser.UsernamePasswordForm;
+import org.keycloak.credential.CredentialModel;
 import org.keycloak.events.Details;
 import org.keycloak.events.Errors;
+import org.keycloak.events.EventType;
 import org.keycloak.models.UserModel;
 import org.keycloak.services.messages.Messages;
 import org.keycloak.sessions.AuthenticationSessionModel;
@@ -109,11 +111,16 @@ class PasswordLogin extends UsernamePasswordForm {
 
     /** A disabled user is refused after this, and a device that is refused keeps its old credential. */
     private static boolean renew(AuthenticationFlowContext context, UserModel user, Offer offer) {
-        return DevicePassword.find(user, offer.replaces())
-                .filter(old -> user.isEnabled())
-                .filter(old -> old.replaceWith(
-                        DevicePassword.modelOf(offer, old.label(), old.passwordChosenAt()), context.getSession(), user))
-                .isPresent();
+        DevicePassword old = DevicePassword.find(user, offer.replaces()).orElse(null);
+        if (old == null || !user.isEnabled()) {
+            return false;
+        }
+        CredentialModel renewed = DevicePassword.modelOf(offer, old.label(), old.passwordChosenAt());
+        if (!old.replaceWith(renewed, context.getSession(), user)) {
+            return false;
+        }
+        CredentialChanges.report(EventType.UPDATE_CREDENTIAL, renewed, user, context.getEvent());
+        return true;
     }
 
     private void answerScript(AuthenticationFlowContext context) {

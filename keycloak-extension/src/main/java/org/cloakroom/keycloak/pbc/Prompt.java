@@ -3,6 +3,7 @@ package org.cloakroom.keycloak.pbc;
 import org.keycloak.authentication.AuthenticatorUtil;
 import org.keycloak.events.Details;
 import org.keycloak.models.Constants;
+import org.keycloak.models.KeycloakSession;
 import org.keycloak.sessions.AuthenticationSessionModel;
 
 /** Asks a user who was shown the login page, and came in by another way, to set up this browser. */
@@ -20,7 +21,7 @@ final class Prompt {
         login.removeAuthNote(UNANSWERED);
     }
 
-    static void addIfDue(AuthenticationSessionModel login) {
+    static void addIfDue(KeycloakSession session, AuthenticationSessionModel login) {
         boolean cameAnotherWay = login.getAuthNote(UNANSWERED) != null;
         login.removeAuthNote(UNANSWERED);
         ActionSettings settings = ActionSettings.of(login.getRealm());
@@ -32,7 +33,8 @@ final class Prompt {
                 && settings.prompts()
                 && !isAskedAnyway
                 && !isBrokered
-                && !AuthenticatorUtil.isSSOAuthentication(login)) {
+                && !AuthenticatorUtil.isSSOAuthentication(login)
+                && new Levels(session, login).hasReachedHighest()) {
             login.addRequiredAction(SetPasswordAction.ID);
             login.setAuthNote(OPTIONAL, String.valueOf(!settings.insists()));
         }

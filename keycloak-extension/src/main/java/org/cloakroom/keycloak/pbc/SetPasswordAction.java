@@ -74,7 +74,7 @@ public final class SetPasswordAction extends PlainFactory<RequiredActionProvider
 
     @Override
     public void evaluateTriggers(RequiredActionContext context) {
-        Prompt.addIfDue(context.getAuthenticationSession());
+        Prompt.addIfDue(context.getSession(), context.getAuthenticationSession());
     }
 
     @Override

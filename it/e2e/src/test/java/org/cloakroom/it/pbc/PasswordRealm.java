@@ -3,6 +3,7 @@ package org.cloakroom.it.pbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -103,6 +104,17 @@ public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
         return id;
     }
 
+    /** Returns the id of the sub-flow that gives this step-up level. */
+    public String addLevel(String flow, int level) {
+        String alias = flow + "-" + level;
+        String subflow = addSubflow(flow, alias, "CONDITIONAL");
+        String condition = addStep(subflow, "conditional-level-of-authentication", "REQUIRED");
+        admin.post(
+                path("/authentication/executions/" + condition + "/config"),
+                Map.of("alias", alias, "config", Map.of("loa-condition-level", "" + level, "loa-max-age", "600")));
+        return subflow;
+    }
+
     /** A client whose flow requires each of these in turn. */
     public void addClientRequiring(String id, String... providers) {
         String flow = addFlow(id, true);
@@ -129,6 +141,11 @@ public record PasswordRealm(LiveRealm live, String server, AdminClient admin) {
         assertThat(key.path("config").has("secret")).isFalse();
         key.withObjectProperty("config").putArray("enabled").add("false");
         admin.put(path("/components/" + key.required("id").asText()), key);
+    }
+
+    public void setEnabled(Account account, boolean isEnabled) {
+        String route = path("/users/" + account.id());
+        admin.put(route, ((ObjectNode) admin.get(route)).put("enabled", isEnabled));
     }
 
     public List<JsonNode> credentials(Account account, String type) {
