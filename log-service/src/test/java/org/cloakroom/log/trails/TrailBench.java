@@ -1,11 +1,13 @@
 package org.cloakroom.log.trails;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -185,8 +187,10 @@ class TrailBench {
                 .sum();
     }
 
+    /** The file store holds what it has read by soft references. Those are all cleared before an allocation fails. */
     private static long liveBytes() {
-        ManagementFactory.getMemoryMXBean().gc();
+        assertThatThrownBy(() -> ByteBuffer.allocate((int) Runtime.getRuntime().maxMemory()))
+                .isInstanceOf(OutOfMemoryError.class);
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
