@@ -114,6 +114,14 @@ class GarblerTest {
     }
 
     @Test
+    void goesOnToNoLaterStepAfterAFailure() {
+        assertThatThrownBy(() -> garbler.answer(0, Bytes.EMPTY)).hasMessageContaining("wrong length");
+        Bytes next = Bytes.of(new byte[Garbler.messageLength(PLAN, 1)]);
+
+        assertThatThrownBy(() -> garbler.answer(1, next)).hasMessageContaining("out of turn");
+    }
+
+    @Test
     void answersNoStepTwiceOrEarly() {
         Bytes hello = new Party(false, CONTEXT, randomness).hello();
         garbler.answer(0, hello);
