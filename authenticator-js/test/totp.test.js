@@ -148,8 +148,10 @@ describe("a login", () => {
     await expect((await logIn(0, { logTime: time + 86_400 })).code()).rejects.toThrow("tampered");
   });
 
-  test("starts no login for an id outside the list", () => {
-    const input = { list: new IdList([new Uint8Array(16)]), id: new Uint8Array(16).fill(1) };
+  test("starts no login for an id outside the list", async () => {
+    const { entries, prepared, archiveSecret } = await fixture();
+    const [{ id, own }, other] = entries;
+    const input = { prepared, list: new IdList([other.id]), id, share: own, archiveSecret, time, context };
 
     expect(() => startCodeLogin(input, seededRandom("login"))).toThrow("not in the list");
   });

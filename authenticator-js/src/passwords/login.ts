@@ -38,20 +38,32 @@ export interface PasswordLogin {
 
 /** Asks for the value of one id, in a way that hides which from the log and records it for the user. */
 export function startPasswordLogin(input: PasswordLoginInput, random: Random): PasswordLogin {
-  const { list, id, archiveSecret, logKey, context } = input;
+  const { proof, record, opening, unblind } = proveRecord(input, random);
+  return {
+    request: proof,
+    record,
+    opening,
+    finish(answer) {
+      const { logKey } = input;
+      return unblind(at(readPowers("cloakroom/v1/password-answer", answer, [opening.c2], logKey), 0), logKey);
+    },
+  };
+}
+
+/** Encrypts one of the list's ids to the archive key, and proves that it is one. */
+export function proveRecord({ list, id, archiveSecret, context }: Omit<PasswordLoginInput, "logKey">, random: Random) {
   const index = list.indexOf(id);
   if (index < 0) throw new RangeError("The id is not in the list");
   const archiveKey = G1.generator.powBlinded(archiveSecret);
   const r = Scalar.random(random);
   const [c1, c2] = [G1.generator.pow(r), at(list.points, index).times(archiveKey.pow(r))];
   return {
-    request: proveOneOfMany({ list, archiveKey, c1, c2, context }, { index, r }, random),
+    index,
+    proof: proveOneOfMany({ list, archiveKey, c1, c2, context }, { index, r }, random),
     record: new Writer().elements(c1, c2).bytes(),
     opening: { archiveKey, c1, c2, r },
-    finish(answer) {
-      const blinded = at(readPowers("cloakroom/v1/password-answer", answer, [c2], logKey), 0);
-      return blinded.over(logKey.powBlinded(archiveSecret.times(r)));
-    },
+    /** `H(id)^k`, from `c2^k` and `g^k`. */
+    unblind: (blinded: G1, key: G1): G1 => blinded.over(key.powBlinded(archiveSecret.times(r))),
   };
 }
 

@@ -6,14 +6,12 @@ import { frame, Writer } from "../encoding/writer";
 import { evaluate, inputBytes, releaseBytes } from "../garbling/evaluation";
 import { G1 } from "../groups/points";
 import type { Random } from "../groups/random";
-import { Scalar } from "../groups/scalar";
+import type { Scalar } from "../groups/scalar";
 import { addStream } from "../ot/aes";
 import { wordsOf, xor } from "../ot/blocks";
 import type { IdList } from "../passwords/ids";
-import { proveOneOfMany } from "../passwords/one-of-many";
+import { proveRecord } from "../passwords/login";
 import { readPrepared } from "./preparation";
-
-export const MAX_CODES = 256;
 
 export interface CodeLoginInput {
   /** Never used before, even in a request that failed: two requests from one give the log the sum of their secrets. */
@@ -42,20 +40,15 @@ export interface CodeLogin {
 
 /** Asks for one code, in a way that hides its entry from the log and records it for the user. */
 export function startCodeLogin(input: CodeLoginInput, random: Random): CodeLogin {
-  const { list, archiveSecret } = input;
-  const index = list.indexOf(input.id);
-  if (index < 0) throw new RangeError("The id is not in the list");
+  const { list } = input;
   const { plan, garbled } = readPrepared(input.prepared);
   const masked = xor(garbled.inputMask, input.share);
   const time = new Writer().u64(input.time).bytes();
-  const archiveKey = G1.generator.powBlinded(archiveSecret);
-  const r = Scalar.random(random);
-  const [c1, c2] = [G1.generator.pow(r), at(list.points, index).times(archiveKey.pow(r))];
   const context = frame([input.context, time, masked]);
-  const proof = proveOneOfMany({ list, archiveKey, c1, c2, context }, { index, r }, random);
+  const { index, proof, record, unblind } = proveRecord({ ...input, context }, random);
   return {
     request: new Writer().raw(time).raw(list.encode()).raw(proof).blob(masked).bytes(),
-    record: new Writer().elements(c1, c2).bytes(),
+    record,
     async finish(answer) {
       const { key, blinded, release, rows } = Reader.whole(answer, (reader) => ({
         key: reader.element(G1),
@@ -64,7 +57,7 @@ export function startCodeLogin(input: CodeLoginInput, random: Random): CodeLogin
         // A missing row fails as a spoiled one does, and takes as long.
         rows: list.ids.map(() => (reader.flag() ? reader.raw(inputBytes(plan)) : new Uint8Array(inputBytes(plan)))),
       }));
-      const value = blinded.over(key.powBlinded(archiveSecret.times(r)));
+      const value = unblind(blinded, key);
       const labels = await addStream(digest("cloakroom/v1/totp/row", value.encode()), at(rows, index));
       const output = wordsOf(evaluate(plan, garbled, labels, time.slice().reverse(), release))[0] as number;
       // The highest bit says that the two shares still add up to what was registered.
