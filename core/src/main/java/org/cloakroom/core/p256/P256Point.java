@@ -83,11 +83,6 @@ public final class P256Point {
         return new P256Point(new FixedPointCombMultiplier().multiply(point, scalar.toBigInteger()));
     }
 
-    /** Variable-time: only for a scalar that is no secret. */
-    public P256Point timesPublic(P256Scalar scalar) {
-        return new P256Point(point.multiply(scalar.toBigInteger()));
-    }
-
     /** 33 bytes, or the one byte 0 for the identity. */
     public Bytes encode() {
         return Bytes.of(point.getEncoded(true));

@@ -1,17 +1,15 @@
 package org.cloakroom.keycloak.devices;
 
 import java.util.List;
+import org.cloakroom.keycloak.provider.PlainCredentials;
 import org.keycloak.credential.CredentialMetadata;
 import org.keycloak.credential.CredentialModel;
-import org.keycloak.credential.CredentialProvider;
 import org.keycloak.credential.CredentialTypeMetadata;
 import org.keycloak.credential.CredentialTypeMetadataContext;
 import org.keycloak.models.KeycloakSession;
-import org.keycloak.models.RealmModel;
-import org.keycloak.models.UserModel;
 
 /** Describes the {@link DeviceMirrors} to the consoles. It validates no input, so they log nobody in. */
-final class DeviceCredentials implements CredentialProvider<CredentialModel> {
+final class DeviceCredentials implements PlainCredentials {
     private final KeycloakSession session;
 
     DeviceCredentials(KeycloakSession session) {
@@ -21,21 +19,6 @@ final class DeviceCredentials implements CredentialProvider<CredentialModel> {
     @Override
     public String getType() {
         return DeviceMirrors.TYPE;
-    }
-
-    @Override
-    public CredentialModel createCredential(RealmModel realm, UserModel user, CredentialModel credential) {
-        return user.credentialManager().createStoredCredential(credential);
-    }
-
-    @Override
-    public boolean deleteCredential(RealmModel realm, UserModel user, String credentialId) {
-        return user.credentialManager().removeStoredCredentialById(credentialId);
-    }
-
-    @Override
-    public CredentialModel getCredentialFromModel(CredentialModel model) {
-        return model;
     }
 
     @Override

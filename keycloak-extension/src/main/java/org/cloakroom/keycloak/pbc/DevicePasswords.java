@@ -1,15 +1,12 @@
 package org.cloakroom.keycloak.pbc;
 
-import org.keycloak.credential.CredentialModel;
-import org.keycloak.credential.CredentialProvider;
+import org.cloakroom.keycloak.provider.PlainCredentials;
 import org.keycloak.credential.CredentialTypeMetadata;
 import org.keycloak.credential.CredentialTypeMetadataContext;
 import org.keycloak.models.KeycloakSession;
-import org.keycloak.models.RealmModel;
-import org.keycloak.models.UserModel;
 
 /** Describes each {@link DevicePassword} to the consoles. Deleting its row is all that it takes to revoke one. */
-final class DevicePasswords implements CredentialProvider<CredentialModel> {
+final class DevicePasswords implements PlainCredentials {
     private final KeycloakSession session;
 
     DevicePasswords(KeycloakSession session) {
@@ -19,21 +16,6 @@ final class DevicePasswords implements CredentialProvider<CredentialModel> {
     @Override
     public String getType() {
         return DevicePassword.TYPE;
-    }
-
-    @Override
-    public CredentialModel createCredential(RealmModel realm, UserModel user, CredentialModel credential) {
-        return user.credentialManager().createStoredCredential(credential);
-    }
-
-    @Override
-    public boolean deleteCredential(RealmModel realm, UserModel user, String credentialId) {
-        return user.credentialManager().removeStoredCredentialById(credentialId);
-    }
-
-    @Override
-    public CredentialModel getCredentialFromModel(CredentialModel model) {
-        return model;
     }
 
     /** A type has an action that creates or one that updates. Only the browser at hand can be updated, so no row offers that. */
