@@ -22,6 +22,8 @@ public record PasswordPages(Browser browser, PasswordRealm realm) {
 
     /** Starts a login with no session. */
     public PasswordPages open(String client) {
+        // A page that is still loading, such as the account console, could bring the cookies back.
+        browser.open("about:blank");
         browser.devTools("Network.clearBrowserCookies", Map.of());
         browser.open(realm.loginUrl(client));
         return this;
