@@ -16,7 +16,7 @@ import {
   type PasskeyEntry,
   type PasswordEntry,
 } from "./entries";
-import type { PublicKeys } from "./identity";
+import type { EndorsedKeys } from "./identity";
 import { type Pins, readHolder, readPins, readSharing, type Sharing } from "./seats/sharing";
 
 export const SPARE_GROUP_SIZE = 8;
@@ -41,7 +41,7 @@ export interface MoveNote {
   readonly logKey: string;
 }
 
-export interface NamedDevice extends PublicKeys {
+export interface NamedDevice extends EndorsedKeys {
   readonly name: string;
   /** The spare batches that this log gave it when it joined, by the start of their ids. */
   readonly spare?: string;
@@ -55,6 +55,8 @@ export interface Change {
   readonly revoked?: readonly string[];
   /** Devices and recovery keys that the user has revoked, and that every log must shut out. It counts as `revoked` does. */
   readonly barred?: readonly string[];
+  /** The device that starts an epoch with this change. */
+  readonly signer?: EndorsedKeys & { readonly signature: string };
   /** Those of epoch 0, at a log that drew its own shares. */
   readonly pins?: Pins;
   /** At any other log. It counts only if the keyring has its digest. */
@@ -79,14 +81,14 @@ export function readChange(value: unknown): Change {
     ...(fields.has("seen") && { seen: readSeen(fields.object("seen")) }),
     revoked: ids("revoked"),
     barred: ids("barred"),
+    ...(fields.has("signer") && { signer: readSigner(fields.object("signer")) }),
     ...(fields.has("sharing") && { sharing: readSharing(fields.object("sharing")) }),
     moves: objects("moves").map(readMoveNote),
     copied: fields.has("copied") && fields.flag("copied"),
     ...(fields.has("pins") && { pins: readPins(fields.object("pins")) }),
     devices: objects("devices").map((device) => ({
       name: device.text("name"),
-      signingKey: bytesText(device, "signingKey", G1.SIZE),
-      sealingKey: bytesText(device, "sealingKey", HPKE_KEY_SIZE),
+      ...readKeys(device),
       ...(device.has("spare") && { spare: bytesText(device, "spare", SPARE_GROUP_SIZE) }),
     })),
     add: objects("add").map(readEntry),
@@ -97,6 +99,18 @@ export function readChange(value: unknown): Change {
     ...(fields.has("optIn") && { optIn: readConsent(fields.object("optIn")) }),
     optOut: fields.has("optOut") && fields.flag("optOut"),
   };
+}
+
+function readKeys(fields: JsonFields): EndorsedKeys {
+  return {
+    signingKey: bytesText(fields, "signingKey", G1.SIZE),
+    sealingKey: bytesText(fields, "sealingKey", HPKE_KEY_SIZE),
+    ...(fields.has("endorsement") && { endorsement: bytesText(fields, "endorsement", SIGNATURE_SIZE) }),
+  };
+}
+
+function readSigner(fields: JsonFields): NonNullable<Change["signer"]> {
+  return { ...readKeys(fields), signature: bytesText(fields, "signature", SIGNATURE_SIZE) };
 }
 
 function readSeen(fields: JsonFields): Head {

@@ -5,10 +5,10 @@ import { type Dealt, dealFirstBatches } from "./dealing";
 import { DeviceFile } from "./device-file";
 import { MAX_LOGS, requireInput } from "./entries";
 import { LoggedIn, type Login } from "./fresh-login";
-import { deviceId } from "./identity";
+import { deviceId, endorsed } from "./identity";
 import { joinAt, newDevice, withLogin } from "./joining";
-import { archiveOf, recoveryOf, SECRET_SIZE, sealEnvelope } from "./keyring";
-import { emptyVault, homeOf, type Membership, newMembership, type OwnDevice, type VaultState } from "./membership";
+import { archiveOf, homeOf, recoveryOf, SECRET_SIZE, sealEnvelope } from "./keyring";
+import { emptyVault, type Membership, newMembership, type OwnDevice, type VaultState } from "./membership";
 import { addressOf, describeLog, type PinnedLog } from "./pinned-log";
 import type { VaultPorts } from "./ports";
 import { RecoveryKey } from "./recovery";
@@ -75,12 +75,13 @@ export async function enter(ports: VaultPorts, { logUrls, threshold = 1, deviceN
     users.push(user);
   }
   const key = await recoveryKey.create();
+  state.device = endorsed(own, key, ports.random);
   if (logs.length === 1) {
     await foundAlone(draft, at(logs, 0), at(users, 0), key);
   } else {
     state.members = await deal(
       ports,
-      own,
+      state.device,
       key,
       threshold,
       logs.map((log, index) => ({ log, account: at(users, index).account })),

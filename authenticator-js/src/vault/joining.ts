@@ -5,7 +5,7 @@ import type { DeviceFile } from "./device-file";
 import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
 import { LoggedIn, type Login } from "./fresh-login";
-import { deviceId, publicKeysOf } from "./identity";
+import { deviceId, endorsed, publicKeysOf } from "./identity";
 import { epochOf, extendsKeyring, type Home, type Keyring, openEnvelope, recoveryOf, SECRET_SIZE } from "./keyring";
 import { newMembership, type OwnDevice } from "./membership";
 import { describeLog, type PinnedLog } from "./pinned-log";
@@ -96,10 +96,10 @@ export async function joinAt(device: DeviceFile, log: PinnedLog, joining: Joinin
         // A restore leaves no spares, and a key that has joined before has used its own. The log would be giving them out twice.
         const isFirst = !afterRestore && (session.deviceId !== joiner.deviceId || !state.sharing);
         state.batches = isFirst ? claimSpares(view, joiner.deviceId, key) : [];
-        state.device = { ...own, spare: state.batches[0] && groupOf(state.batches[0].id) };
-        if (!afterRestore) state.keyring = keyring;
+        vault.device = endorsed(own, key, session.ports.random);
+        state.device = { ...vault.device, spare: state.batches[0] && groupOf(state.batches[0].id) };
+        if (!afterRestore) Object.assign(state, { keyring, recovery: keyring.recovery });
         state.preparations = [];
-        vault.device = own;
       }),
   );
 }

@@ -7,8 +7,10 @@ import type { Head } from "../log/head";
 import { type Change, type MoveNote, readChange, type StoredEntry } from "./change";
 import { type Consent, describeAuditors } from "./consent";
 import { type Contents, emptyContents, entryOf, isRemoved, siteOf, turned, turnOf } from "./contents";
+import { type Starter, starterOf } from "./epoch-signature";
 import { deviceId } from "./identity";
-import { type Keyring, keysOf } from "./keyring";
+import { homeOf, type Keyring, keysOf } from "./keyring";
+import type { Membership } from "./membership";
 import { padded, seal, unseal } from "./sealing";
 import { digestOfSharing, type Pins, type Sharing } from "./seats/sharing";
 
@@ -31,7 +33,10 @@ export interface Journal extends Contents {
   /** The first device that named each group of spare batches as its own. */
   readonly takers: Record<string, string>;
   readonly revoked: string[];
+  /** What any epoch has claimed to bar, whoever started it. */
   barred: string[];
+  /** Of the present epoch, if that is signed. */
+  starter?: Starter | undefined;
   moves: MoveNote[];
   /** Heads that changes have carried since the records were last verified. */
   seen: Head[];
@@ -68,7 +73,8 @@ export function sealChange(journal: Journal, keyring: Keyring, change: Change, r
   return seal(keysOf(keyring).journalKey, padded(change, BLOCK), [fromBase64Url(journal.chain)], random);
 }
 
-export async function append(journal: Journal, keyring: Keyring, next: SealedChange): Promise<void> {
+export async function append(member: Membership, next: SealedChange): Promise<void> {
+  const { journal, keyring } = member;
   // A revoked device still has the keys of earlier epochs.
   if (next.epoch < journal.epoch) throw new Malformed("A change goes back to an earlier epoch");
   const { journalKey } = keysOf(keyring, next.epoch);
@@ -79,6 +85,8 @@ export async function append(journal: Journal, keyring: Keyring, next: SealedCha
     journal.unreadable = 0;
     journal.revoked.push(...(change?.revoked ?? []));
     journal.barred = [...new Set([...journal.barred, ...(change?.barred ?? [])])];
+    const start = { home: homeOf(member), chain: journal.chain, keyring, epoch: next.epoch };
+    journal.starter = continued(journal.starter, change && starterOf(change, start));
   }
   if (change?.sharing && digestOfSharing(change.sharing) === keyring.sharing) journal.sharing = change.sharing;
   if (change?.seen) journal.seen.push(change.seen);
@@ -88,6 +96,12 @@ export async function append(journal: Journal, keyring: Keyring, next: SealedCha
   journal.last = digestOf(next);
   const links = [journal.chain, journal.last].map(fromBase64Url);
   journal.chain = toBase64Url(digest("cloakroom/v1/vault/chain", ...links));
+}
+
+/** A list that is too long for one change takes several epochs of one device. */
+function continued(before: Starter | undefined, next: Starter | undefined): Starter | undefined {
+  if (!before || !next || deviceId(before) !== deviceId(next)) return next;
+  return { ...next, barred: [...new Set([...before.barred, ...next.barred])] };
 }
 
 function apply(journal: Journal, change: Change): string {

@@ -7,6 +7,7 @@ import { Scalar } from "../groups/scalar";
 import { archiveCommitment } from "../passkeys/archive";
 import { shiftFrom } from "../passkeys/keys";
 import { type PublicKeys, publicKeysOf, sealingKeys } from "./identity";
+import type { PinnedLog } from "./pinned-log";
 import { derive } from "./sealing";
 
 export const SECRET_SIZE = 32;
@@ -31,6 +32,10 @@ export interface Home {
   readonly account: string;
 }
 
+export function homeOf({ log, account }: { readonly log: PinnedLog; readonly account: string }): Home {
+  return { logKey: log.logKey, account };
+}
+
 export function epochOf(keyring: Keyring): number {
   return keyring.secrets.length - 1;
 }
@@ -45,6 +50,7 @@ export function keysOf(keyring: Keyring, epoch = epochOf(keyring)) {
   const secret = fromBase64Url(text);
   return {
     vaultSecret: derive(secret, "secret"),
+    commitment: derive(secret, "commitment"),
     journalKey: derive(secret, "journal"),
     passwordArchive: Scalar.reduce(derive(secret, "password-archive", [], 64)),
     labelSecret: Scalar.reduce(derive(secret, "password-label", [], 64)),

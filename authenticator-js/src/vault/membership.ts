@@ -5,7 +5,7 @@ import type { NamedDevice, StoredEntry } from "./change";
 import { type Contents, emptyContents } from "./contents";
 import { deviceId } from "./identity";
 import { emptyJournal, type Journal } from "./journal";
-import type { Home, Keyring } from "./keyring";
+import type { Keyring, Recovery } from "./keyring";
 import type { PinnedLog } from "./pinned-log";
 import type { Problem } from "./reports";
 import type { Unsaved } from "./restore";
@@ -44,6 +44,8 @@ export interface Membership {
   readonly account: string;
   device: OwnDevice;
   keyring: Keyring;
+  /** The last recovery key here that this device has held, or has seen at `t` seats. */
+  recovery: Recovery;
   /** Set once the account is known to be part of this vault. */
   sharing?: Sharing;
   journal: Journal;
@@ -104,7 +106,9 @@ export interface VaultState {
   readonly contents: Contents;
   /** By id: what some journal has in place of the entry that this device saw first. */
   readonly rivals: Record<string, StoredEntry[]>;
-  /** Devices and recovery keys that were revoked at any log. */
+  /** Devices and recovery keys that are revoked for good: by this device, or at `t` seats. */
+  confirmed: string[];
+  /** Those, and what a credible device has revoked at fewer. */
   barred: string[];
   move?: PendingMove;
   /** Keys of logs that the user will not follow a move to. */
@@ -114,7 +118,16 @@ export interface VaultState {
 }
 
 export function emptyVault(device: OwnDevice): VaultState {
-  return { device, members: [], contents: emptyContents(), rivals: {}, barred: [], dismissed: [], points: {} };
+  return {
+    device,
+    members: [],
+    contents: emptyContents(),
+    rivals: {},
+    confirmed: [],
+    barred: [],
+    dismissed: [],
+    points: {},
+  };
 }
 
 export function newMembership(log: PinnedLog, account: string, device: OwnDevice, keyring: Keyring): Membership {
@@ -129,26 +142,7 @@ export function newMembership(log: PinnedLog, account: string, device: OwnDevice
     prepared: 0,
     copied: 0,
   };
-  return { log, account, device, keyring, journal: emptyJournal(), trail, ...nothingYet };
-}
-
-export function homeOf({ log, account }: Membership): Home {
-  return { logKey: log.logKey, account };
-}
-
-/**
- * What was revoked elsewhere and still has this log's keys. It takes both words that it is out: the log alone could say so, and a
- * thief with the user's login could start an epoch that bars their device in name only.
- */
-export function unbarredAt({ barred }: VaultState, { journal, sharing, served, keyring }: Membership): string[] {
-  if (barred.length === 0) return [];
-  const done = new Set([...journal.barred, ...(sharing?.barred ?? [])]);
-  for (const id of [...served, deviceId(keyring.recovery)]) done.delete(id);
-  return barred.filter((id) => !done.has(id));
-}
-
-export function isBehind(vault: VaultState, member: Membership): boolean {
-  return unbarredAt(vault, member).length > 0;
+  return { log, account, device, keyring, recovery: keyring.recovery, journal: emptyJournal(), trail, ...nothingYet };
 }
 
 export function nameOf({ contents, members }: VaultState, device: string): string | null {

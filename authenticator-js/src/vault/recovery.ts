@@ -74,8 +74,14 @@ export function recoverySignature(
   return sign(signingSecret(recoveryKey), key, `cloakroom/v1/log/${step}`, message, session.ports.random);
 }
 
-/** A recovery key is named as a device is. */
-export function currentRecoveryIds({ members, barred }: VaultState): string[] {
-  const ids = members.filter(({ gone, sharing }) => sharing && !gone).map(({ keyring }) => deviceId(keyring.recovery));
-  return [...new Set(ids)].filter((id) => !barred.includes(id));
+/** Those that the vault's logs have, or had when they were last vouched for. A recovery key is named as a device is. */
+export function recoveryIds({ members }: VaultState): string[] {
+  const keys = members.flatMap(({ gone, sharing, keyring, recovery }) =>
+    sharing && !gone ? [keyring.recovery, recovery] : [],
+  );
+  return [...new Set(keys.map(deviceId))];
+}
+
+export function currentRecoveryIds(vault: VaultState): string[] {
+  return recoveryIds(vault).filter((id) => !vault.barred.includes(id));
 }

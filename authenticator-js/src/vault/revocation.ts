@@ -1,11 +1,14 @@
 import { toBase64Url } from "../encoding/bytes";
 import type { AccountView } from "../log/account";
 import { json } from "../log/transport";
+import { type Starter, signEpoch } from "./epoch-signature";
 import type { Login } from "./fresh-login";
+import { deviceId, type EndorsedKeys } from "./identity";
 import { append, lengthOf, sealChange } from "./journal";
-import { archiveOf, epochOf, keysOf, type Recovery, SECRET_SIZE, sealEnvelope } from "./keyring";
-import { homeOf } from "./membership";
+import { archiveOf, epochOf, homeOf, keysOf, type Recovery, SECRET_SIZE, sealEnvelope } from "./keyring";
+import { judgeRevocations } from "./seats/barring";
 import { MAX_BARRED } from "./seats/sharing";
+import { isVouchedFor, vouchedRecovery } from "./seats/vouching";
 import type { Session } from "./session";
 import { latestHead } from "./trail";
 
@@ -13,7 +16,8 @@ interface NewEpoch {
   readonly login: Login;
   /** Devices and recovery keys that the user revokes now. */
   readonly barring: readonly string[];
-  readonly recovery: Recovery;
+  /** Unless the recovery key stays. */
+  readonly recovery: Recovery | undefined;
   /** The id of a consent to the realm's real auditors, if it has any. */
   readonly offered: string | undefined;
 }
@@ -25,13 +29,15 @@ interface NewEpoch {
 export async function startEpoch(
   session: Session,
   view: AccountView,
-  { login, barring, recovery, offered }: NewEpoch,
+  { login, barring, recovery: replacement, offered }: NewEpoch,
 ): Promise<void> {
   const { state, vault, ports } = session;
-  const lacking = [...barring, ...vault.barred].filter((id) => !state.journal.barred.includes(id));
-  const out = new Set([...barring, ...vault.barred, ...state.journal.barred, ...state.revoked]);
+  const { barred } = judgeRevocations(vault, barring);
+  const recovery = replacement ?? vouchedRecovery(vault, state, barred);
+  const out = new Set([...barred, ...state.journal.barred, ...state.revoked]);
   // A revoked device could have written the journal that a restore brought back, so only devices from before count.
-  const isTrusted = (id: string) => !out.has(id) && (state.unsaved?.devices.includes(id) ?? true);
+  const isTrusted = (id: string, keys: EndorsedKeys) =>
+    !out.has(id) && (state.unsaved?.devices.includes(id) ?? true) && isVouchedFor(vault, keys, barred);
   const keyring = {
     ...state.keyring,
     secrets: [...state.keyring.secrets, toBase64Url(ports.random(SECRET_SIZE))],
@@ -42,7 +48,7 @@ export async function startEpoch(
   for (const { id, state: standing } of view.devices) {
     // It takes both words: the log alone could add a device to its list, and a thief alone to the journal.
     const keys = id === session.deviceId ? own : (state.journal.devices[id] ?? vault.contents.devices[id]);
-    if (standing === "revoked" || !keys || !(id === session.deviceId || isTrusted(id))) continue;
+    if (standing === "revoked" || !keys || !(id === session.deviceId || isTrusted(id, keys))) continue;
     const envelope = await sealEnvelope(keyring, keys, homeOf(state)).catch(() => undefined);
     // A device whose key is no point must not be able to stop a revocation.
     if (envelope) keep.push({ device: id, envelope });
@@ -51,11 +57,12 @@ export async function startEpoch(
   const kept = keep.map(({ device }) => device);
   const revoked = view.devices.map(({ id }) => id).filter((id) => !kept.includes(id));
   const { consent } = state.journal;
+  const listed = listOf(barred, state.journal.starter, session.deviceId);
   // Other devices must not depend on the log to hear who is out, or their next revocation would let them in again.
   const opening = {
     revoked,
-    // A thief and a cheating log can make the list too long for one change.
-    barred: [...new Set(lacking)].slice(0, MAX_BARRED),
+    barred: listed,
+    ...signEpoch({ ...state, keyring }, listed, ports.random),
     // A thief may have written a consent to a key of their own, which would go on opening logins for them.
     ...(consent && consent.id !== offered && { optOut: true }),
     seen: latestHead(state.trail),
@@ -79,6 +86,14 @@ export async function startEpoch(
   state.revoked = [...new Set([...state.revoked, ...revoked])];
   state.served = kept;
   state.keyring = keyring;
-  await append(state.journal, keyring, change);
+  state.recovery = recovery;
+  vault.confirmed = [...new Set([...vault.confirmed, ...barring])];
+  await append(state, change);
   if (state.unsaved) state.unsaved.mustRevoke = false;
+}
+
+/** A thief can make the list too long for one change, so it leaves out what this device's own last epoch has. */
+function listOf(barred: readonly string[], last: Starter | undefined, own: string): string[] {
+  const said = new Set(last && deviceId(last) === own ? last.barred : []);
+  return barred.filter((id) => !said.has(id)).slice(0, MAX_BARRED);
 }

@@ -7,8 +7,8 @@ import { entryOf, isSameEntry } from "./contents";
 import { requireInput } from "./entries";
 import { VaultFailure } from "./failure";
 import { append, digestOf, lengthOf, sealChange } from "./journal";
-import { epochOf, extendsKeyring, type Keyring, openEnvelope } from "./keyring";
-import { homeOf, isBehind } from "./membership";
+import { epochOf, extendsKeyring, homeOf, type Keyring, openEnvelope } from "./keyring";
+import { isBehind } from "./seats/barring";
 import { isSameVault, ownSeat, type Sharing, soleSharing } from "./seats/sharing";
 import type { Session } from "./session";
 import { latestHead, rollback } from "./trail";
@@ -69,7 +69,7 @@ export function commit(session: Session, change: Change): Promise<void> {
     const sealed = await sealChange(journal, keyring, { ...change, seen: latestHead(trail) }, session.ports.random);
     const next = { epoch: epochOf(keyring), sealed };
     await session.step(json("/journal", { ...next, position: lengthOf(journal) }));
-    await append(journal, keyring, next);
+    await append(session.state, next);
   });
 }
 
@@ -150,14 +150,14 @@ export async function keyringIn({ state }: Session, { envelope, epoch }: Account
 
 /** Reads the last known change again, because a journal that has forked can be as long as this device's. */
 export async function readJournal(session: Session, length: number): Promise<void> {
-  const { journal, keyring } = session.state;
+  const { journal } = session.state;
   if (length < lengthOf(journal)) throw rollback("lost changes to the vault");
   let position = Math.max(0, lengthOf(journal) - 1);
   while (position < length) {
     const page = readChanges(fieldsOf(await session.ask(get(`/journal?from=${position}`))));
     if (page.length === 0) throw rollback("lost changes to the vault");
     for (const change of page.slice(0, length - position)) {
-      if (position++ === lengthOf(journal)) await append(journal, keyring, change);
+      if (position++ === lengthOf(journal)) await append(session.state, change);
       else if (digestOf(change) !== journal.last) throw rollback("replaced changes to the vault");
     }
   }

@@ -13,13 +13,15 @@ import { recoveryOf } from "./keyring";
 import { offeredConsentId } from "./opt-in";
 import type { PinnedLog } from "./pinned-log";
 import { isCopied } from "./records";
-import { currentRecoveryIds, RecoveryKey } from "./recovery";
+import { currentRecoveryIds, RecoveryKey, recoveryIds } from "./recovery";
 import type { Outcome, Revocation } from "./reports";
 import { giveIn, keyringAt, putBack } from "./restore";
 import { startEpoch } from "./revocation";
 import { askAll, settleAll, settleSome } from "./seats/asking";
+import { judgeRevocations } from "./seats/barring";
 import type { Logs, Place } from "./seats/logs";
 import { Tally } from "./seats/tally";
+import { vouchedRecovery } from "./seats/vouching";
 import { wasRefused } from "./session";
 import { isSuspended, settle, untilCurrent } from "./sync";
 
@@ -62,7 +64,7 @@ async function renewKeys(
 ): Promise<Outcome> {
   const logs = await device.run((current) => settleSome(current).then(() => current));
   const replacement = newRecoveryKey ? await recoveryKey.create() : undefined;
-  const renewal = { barring: [...barring, ...(replacement ? currentRecoveryIds(logs.state) : [])], recoveryKey };
+  const renewal = { barring: [...barring, ...(replacement ? recoveryIds(logs.state) : [])], recoveryKey };
   for (const place of logs.places) {
     const { session, url } = place;
     await tally.take(url, async () => {
@@ -86,12 +88,13 @@ export async function renewAt(
   { barring, recoveryKey }: Renewal,
   replacement?: Bytes,
 ): Promise<void> {
-  const { state, vault, deviceId: own } = (await device.read()).at(log);
-  if ([...barring, ...vault.barred].includes(own)) {
+  const { state, vault: stored, deviceId: own } = (await device.read()).at(log);
+  const vault = { ...stored, ...judgeRevocations(stored, barring) };
+  if (vault.barred.includes(own)) {
     throw new VaultFailure("unfinished", "This device has not joined it under its new key yet.");
   }
   let key = replacement;
-  if (!key && vault.barred.includes(deviceId(state.keyring.recovery))) {
+  if (!key && vault.barred.includes(deviceId(vouchedRecovery(vault, state, vault.barred)))) {
     key = await (currentRecoveryIds(vault).length > 0 ? recoveryKey.current(vault) : recoveryKey.create());
   }
   const recovery = key && (await recoveryOf(key, log.logKey, state.keyring.sharing));
@@ -102,7 +105,7 @@ export async function renewAt(
       await startEpoch(session, view, {
         login,
         barring,
-        recovery: recovery ?? session.state.keyring.recovery,
+        recovery,
         offered,
       });
     }),

@@ -139,3 +139,23 @@ async function furnish(hosts, threshold) {
   await laptop.vault.sync();
   return { log, user, laptop, phone, bank, mail, passkey };
 }
+
+/** A household with a tablet too, of which the others have heard. */
+export async function largerHousehold(hosts, threshold) {
+  const name = `larger ${hosts} ${threshold}`;
+  if (!households.has(name))
+    households.set(
+      name,
+      household(hosts, threshold).then((home) => addTablet(home, hosts)),
+    );
+  const made = await households.get(name);
+  const [log, user] = [made.log.clone(), { ...made.user }];
+  const [laptop, phone, tablet] = [made.laptop, made.phone, made.tablet].map((device) => device.copy(log, user));
+  return { ...made, log, user, laptop, phone, tablet };
+}
+
+async function addTablet(home, [first]) {
+  const tablet = await TestDevice.enrolled(home.log, home.user, "Tablet", [first]);
+  for (const { vault } of [home.laptop, home.phone]) await vault.sync();
+  return { ...home, tablet };
+}

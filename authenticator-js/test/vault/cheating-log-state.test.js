@@ -68,7 +68,7 @@ test("a thief can neither frame the log with a head nor revoke through an ordina
     const seen = { ...trail.verified.head, root: toBase64Url(systemRandom(32)) };
     const next = { epoch: 0, sealed: await sealChange(journal, keyring, { seen, revoked: [victim] }, systemRandom) };
     await session.step(json("/journal", { ...next, position: lengthOf(journal) }));
-    await append(journal, keyring, next);
+    await append(session.state, next);
   });
 
   expect((await laptop.vault.history()).problem).toBeNull();

@@ -4,8 +4,7 @@ import { fromBase64Url, toBase64Url } from "../../src/encoding/bytes";
 import { G1 } from "../../src/groups/points";
 import { systemRandom } from "../../src/groups/random";
 import { Scalar } from "../../src/groups/scalar";
-import { sealEnvelope } from "../../src/vault/keyring";
-import { homeOf } from "../../src/vault/membership";
+import { homeOf, sealEnvelope } from "../../src/vault/keyring";
 import { failsWith, household, item, TestDevice } from "../support/vault";
 
 const DAY = 86_400;

@@ -4,10 +4,8 @@ import { systemRandom } from "../../src/groups/random";
 import { json } from "../../src/log/transport";
 import { holderOf } from "../../src/vault/batches";
 import { dealOwnBatch } from "../../src/vault/dealing";
-import { deviceId } from "../../src/vault/identity";
 import { append, lengthOf, sealChange } from "../../src/vault/journal";
-import { sealEnvelope } from "../../src/vault/keyring";
-import { homeOf } from "../../src/vault/membership";
+import { homeOf, sealEnvelope } from "../../src/vault/keyring";
 import { startEpoch } from "../../src/vault/revocation";
 import { digestOfSharing } from "../../src/vault/seats/sharing";
 import { commit, settle } from "../../src/vault/sync";
@@ -190,20 +188,6 @@ describe("a thief", () => {
     await failsWith(TestDevice.enrolled(log, user, "Tablet", [A]), "unfinished");
   });
 
-  test("and a log cannot put the other logs behind by barring this very device", async () => {
-    const { log, laptop, phone } = await twoOfThree();
-    const [cheat, victim] = [log.at(A), await laptop.id()];
-    await phone.run(async ({ state, vault }) => {
-      const keyring = { ...state.keyring, secrets: [...state.keyring.secrets, toBase64Url(systemRandom(32))] };
-      const { journal } = await laptop.run(async (session) => session.state, A);
-      const barred = [victim, deviceId(keyring.recovery)];
-      cheat.data.changes.push({ epoch: 1, sealed: await sealChange(journal, keyring, { barred }, systemRandom) });
-      cheat.data.epoch = 1;
-      cheat.device(victim).envelope = await sealEnvelope(keyring, vault.contents.devices[victim], homeOf(state));
-    }, A);
-    expect(await statesOf(laptop)).toEqual(["ok", "ok", "ok"]);
-  });
-
   test("cannot bar a device, or opt in to auditors, through an ordinary change", async () => {
     const { laptop, phone, bank } = await twoOfThree();
     await phone.run(async (session) => {
@@ -220,7 +204,7 @@ describe("a thief", () => {
         sealed: await sealChange(journal, keyring, { barred: [session.deviceId], optIn }, systemRandom),
       };
       await session.step(json("/journal", { ...next, position: lengthOf(journal) }));
-      await append(journal, keyring, next);
+      await append(session.state, next);
     }, A);
     expect(await laptop.vault.sync()).toMatchObject({ auditors: null, alerts: [] });
     expect(await laptop.password(bank)).toBe("secret of bank.example");

@@ -4,10 +4,11 @@ import type { MoveNote } from "../change";
 import { requireInput } from "../entries";
 import { VaultFailure } from "../failure";
 import { deviceId } from "../identity";
-import { isBehind, type Membership, nameOf, unbarredAt, type VaultState } from "../membership";
+import { type Membership, nameOf, type VaultState } from "../membership";
 import { addressOf, type PinnedLog } from "../pinned-log";
 import type { VaultPorts } from "../ports";
 import { Session } from "../session";
+import { isBehind, unbarredAt } from "./barring";
 import type { Seat, Sharing } from "./sharing";
 
 const LAPSE_SECONDS = 3600;
@@ -117,11 +118,11 @@ export class Logs {
     return [...seated, ...former.map((session) => placeOf(session, session.sharing.seat, true))];
   }
 
-  /** Moves that a journal tells of, and that this device has neither followed nor dismissed. */
+  /** Moves that this device has neither followed nor dismissed, from journals that no revoked device can write to. */
   get rumours(): MoveNote[] {
     const { roster, state } = this;
     const notes = state.members
-      .flatMap(({ journal }) => journal.moves)
+      .flatMap((member) => (member.journal.moves.length === 0 || isBehind(state, member) ? [] : member.journal.moves))
       .filter(
         ({ seat, generation, logKey }) =>
           generation > (roster[seat - 1]?.generation ?? generation) &&

@@ -3,11 +3,12 @@ import { toUtf8 } from "../../encoding/bytes";
 import type { StoredEntry, Turn } from "../change";
 import { chunksOf } from "../chunks";
 import { entryOf, isRemoved, isSameEntry, turned, turnOf } from "../contents";
-import { deviceId } from "../identity";
-import { isBehind, type VaultState } from "../membership";
+import type { VaultState } from "../membership";
 import type { Session } from "../session";
 import { commit } from "../sync";
+import { isBehind, judgeRevocations } from "./barring";
 import type { Logs } from "./logs";
+import { vouchedRecovery } from "./vouching";
 
 export const CHANGE_BYTES = 128 << 10;
 /** Half of what a log lets a device write. A thief who floods one journal must not use up the owner's quota at the others. */
@@ -15,15 +16,10 @@ const UNASKED_BYTES = 8 << 20;
 
 /** Adds what the journals say to the vault's contents, except those that a revoked device can still write to. */
 export function merge({ state }: Logs): void {
-  const trusted = () => state.members.filter((member) => member.sharing && !isBehind(state, member));
-  const barred = trusted().flatMap(({ journal, sharing, device, keyring }) => {
-    // An epoch that went to this device, or to a recovery key, did not revoke it.
-    const kept = [state.device, device, keyring.recovery].map(deviceId);
-    return [...journal.barred, ...(sharing?.barred ?? [])].filter((id) => !kept.includes(id));
-  });
-  state.barred = [...new Set([...state.barred, ...barred])];
+  Object.assign(state, judgeRevocations(state));
+  for (const member of state.members) member.recovery = vouchedRecovery(state, member, state.barred);
   const { contents } = state;
-  for (const { journal } of trusted()) {
+  for (const { journal } of state.members.filter((member) => member.sharing && !isBehind(state, member))) {
     for (const entry of Object.values(journal.entries)) journal.entries[entry.id] = adopted(state, entry);
     for (const [id, turn] of Object.entries(journal.turns)) contents.turns[id] = Math.max(turnOf(contents, id), turn);
     for (const [id, device] of Object.entries(journal.devices)) contents.devices[id] ??= device;
