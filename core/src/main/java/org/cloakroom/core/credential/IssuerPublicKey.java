@@ -7,6 +7,8 @@ import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.G2;
+import org.cloakroom.core.groups.PairingCheck;
+import org.jspecify.annotations.Nullable;
 
 /** X̃ and the pairs (Y, Ỹ), with the schema that they sign. Keep an instance: its bases build tables as they are used. */
 public final class IssuerPublicKey {
@@ -17,6 +19,8 @@ public final class IssuerPublicKey {
     private final List<G2> yTilde;
     private final Bytes encoded;
     private final KeyId id;
+    // Only verifiers need it. The race is benign, because it is immutable.
+    private PairingCheck.@Nullable Constant pairedX;
 
     IssuerPublicKey(Schema schema, G2 xTilde, G1 listKey, List<G1> y, List<G2> yTilde) {
         this.schema = schema;
@@ -64,6 +68,16 @@ public final class IssuerPublicKey {
 
     public G2 xTilde() {
         return xTilde;
+    }
+
+    /** {@code e(g, X̃)} */
+    public PairingCheck.Constant pairedX() {
+        PairingCheck.Constant paired = pairedX;
+        if (paired == null) {
+            paired = new PairingCheck.Constant(xTilde);
+            pairedX = paired;
+        }
+        return paired;
     }
 
     /** Verifies the revocation lists of this key's credentials. */

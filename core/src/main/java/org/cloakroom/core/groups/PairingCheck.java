@@ -14,7 +14,27 @@ public final class PairingCheck {
 
     private record Equation(G1 a, G2 b, G1 c, G2 d) {}
 
+    /** {@code e(g, point)}, with its Miller loop done once for many checks. */
+    public static final class Constant {
+        private final PT millerLoop;
+
+        public Constant(G2 point) {
+            millerLoop = point.isIdentity() ? PT.one() : new PT(G1.GENERATOR.affine(), point.affine());
+        }
+    }
+
     private final List<Equation> equations = new ArrayList<>();
+    private final PT constant;
+
+    public PairingCheck() {
+        constant = PT.one();
+    }
+
+    /** Begins with {@code constant · e(a, b) = e(c, d)}. Only the first equation can have a constant, because it has no weight. */
+    public PairingCheck(Constant constant, G1 a, G2 b, G1 c, G2 d) {
+        this.constant = constant.millerLoop;
+        equations.add(new Equation(a, b, c, d));
+    }
 
     /** Whether {@code e(a, b)} is {@code e(c, d)} or its inverse, for points whose signs are unknown. None may be the identity. */
     public static boolean holdsUpToSign(G1 a, G2 b, G1 c, G2 d) {
@@ -49,11 +69,12 @@ public final class PairingCheck {
         factors.entrySet()
                 .removeIf(factor ->
                         factor.getKey().isIdentity() || factor.getValue().isIdentity());
-        if (factors.isEmpty()) {
-            return true;
+        PT product = constant.dup();
+        if (!factors.isEmpty()) {
+            Pairing loops = new Pairing(false, "");
+            factors.forEach((q, p) -> loops.raw_aggregate(q.affine(), p.affine()));
+            product.mul(loops.as_fp12());
         }
-        Pairing product = new Pairing(false, "");
-        factors.forEach((q, p) -> product.raw_aggregate(q.affine(), p.affine()));
-        return product.as_fp12().final_exp().is_one();
+        return product.final_exp().is_one();
     }
 }

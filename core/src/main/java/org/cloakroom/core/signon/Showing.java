@@ -98,9 +98,10 @@ public record Showing(
 
     /** The signature covers what K̃ commits to, and K, which the proof is about, commits to the same. */
     PairingCheck pairings(IssuerPublicKey key, Optional<G2> accumulatorKey) {
-        PairingCheck pairings = new PairingCheck()
-                .require(sigma1, key.xTilde().plus(kTilde), sigma2, G2.GENERATOR)
-                .require(k, G2.GENERATOR, G1.GENERATOR, kTilde);
+        G2 signed = key.xTilde().plus(kTilde);
+        // Both sides of e(K, g̃) = e(g, K̃) are multiplied by e(g, X̃), so that K̃ needs no Miller loop of its own.
+        PairingCheck pairings = new PairingCheck(key.pairedX(), k, G2.GENERATOR, G1.GENERATOR, signed)
+                .require(sigma1, signed, sigma2, G2.GENERATOR);
         nonRevocation.ifPresent(present -> present.addTo(pairings, accumulatorKey.orElseThrow()));
         return pairings;
     }

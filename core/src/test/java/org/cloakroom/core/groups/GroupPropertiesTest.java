@@ -66,6 +66,25 @@ class GroupPropertiesTest {
     }
 
     @Test
+    void aConstantCountsAsItsPairingInEveryCheck() {
+        G2 twice = G2.GENERATOR.plus(G2.GENERATOR);
+        G1 g = G1.GENERATOR;
+        PairingCheck.Constant constant = new PairingCheck.Constant(twice);
+
+        assertThat(List.of(3, 2, 3, 1))
+                .map(times -> new PairingCheck(constant, g, G2.GENERATOR, g.times(Scalar.of(times)), G2.GENERATOR)
+                        .require(POINT, twice, POINT.plus(POINT), G2.GENERATOR)
+                        .holds(Randomness.secure()))
+                .containsExactly(true, false, true, false);
+        assertThat(new PairingCheck(constant, g, twice, g, twice).holds(Randomness.secure()))
+                .as("with nothing left but the constant")
+                .isFalse();
+        assertThat(new PairingCheck(new PairingCheck.Constant(twice.times(Scalar.ZERO)), g, twice, g, twice)
+                        .holds(Randomness.secure()))
+                .isTrue();
+    }
+
+    @Test
     void eachEquationGetsItsOwnWeight() {
         G1 twice = POINT.plus(POINT);
         PairingCheck errorsCancel = new PairingCheck()
