@@ -54,7 +54,7 @@ public record StoredRecords(DataSource database) {
     }
 
     /**
-     * Copies a user who has enrolled, with their devices and the three records that enrolling leaves. The copies have no
+     * Copies a user who has enrolled, with their one device and the three records that enrolling leaves. The copies have no
      * e-mail address or attributes, so their credentials stand only in a realm that certifies nothing but the first name.
      */
     public void addCopiesOf(Account account, int count) {
@@ -62,14 +62,20 @@ public record StoredRecords(DataSource database) {
                 create temporary table copy as select n, gen_random_uuid()::text id from generate_series(1, %1$d) n;
                 insert into user_entity (id, realm_id, username, first_name, email_constraint, enabled, email_verified, not_before)
                 select copy.id, realm_id, 'copy-' || n, first_name, copy.id, true, false, 0 from user_entity u, copy where u.id = '%2$s';
+                -- As Java's UUID.nameUUIDFromBytes.
+                create or replace function pg_temp.id_of(name text) returns text language sql immutable as $$
+                    select overlay(overlay(hash placing '3' from 13) placing translate(substr(hash, 17, 1), '01234567cdef', '89ab89ab89ab') from 17)::uuid::text
+                    from md5(name) hash $$;
+                -- Under any other id, a sweep would take the device's mirror for stale and write it anew.
                 insert into credential (id, user_id, type, created_date, user_label, secret_data, credential_data, priority)
-                select gen_random_uuid(), copy.id, type, created_date, user_label, secret_data, credential_data, priority
-                from credential, copy where user_id = '%2$s' and type <> 'password';
+                select pg_temp.id_of(type || ' ' || copy.id || ' ' || device), copy.id, type, created_date, user_label, secret_data, credential_data, priority
+                from credential, copy, (select secret_data::json #>> '{devices,0,id}' device from fed_user_credential
+                    where type = 'cloakroom-holder' and strpos(secret_data, '%2$s') > 0) holder
+                where user_id = '%2$s' and type = 'cloakroom-device';
                 insert into fed_user_credential (id, user_id, realm_id, storage_provider_id, type, user_label, secret_data, credential_data, priority)
-                -- The id that Java's UUID.nameUUIDFromBytes gives.
-                select overlay(overlay(hash placing '3' from 13) placing translate(substr(hash, 17, 1), '01234567cdef', '89ab89ab89ab') from 17)::uuid,
+                select pg_temp.id_of(user_id || n || ' ' || type),
                     user_id || n, realm_id, storage_provider_id, type, user_label, replace(secret_data, '%2$s', copy.id), credential_data, priority
-                from fed_user_credential, copy, md5(user_id || n || ' ' || type) hash
+                from fed_user_credential, copy
                 where type in ('cloakroom-tag', 'cloakroom-holder', 'cloakroom-identifier')
                     and user_id in (select user_id from fed_user_credential where strpos(secret_data, '%2$s') > 0);
                 insert into federated_user (id, realm_id, storage_provider_id)

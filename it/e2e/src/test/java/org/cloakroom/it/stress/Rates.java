@@ -21,6 +21,7 @@ import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.testing.TestCredential;
 import org.cloakroom.core.testing.TestWallet;
+import org.cloakroom.core.testing.Yardstick;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.AtOnce;
 import org.cloakroom.it.harness.CodeFlow;
@@ -33,6 +34,7 @@ final class Rates {
     private static final int KEYCLOAK_CLIENTS = 4;
 
     private static final int DEVICES = 10;
+    private static final int CHECKS = 400;
     private static final int LOGINS = 10;
     private static final Randomness RANDOMNESS = Randomness.secure();
 
@@ -48,6 +50,17 @@ final class Rates {
                 / (asking
                         + Crowd.seconds(
                                 () -> Crowd.each(clients, count, i -> site.finish(begun.get(i), responses.get(i)))));
+    }
+
+    /** With no HTTP and nothing shared, so it shows the most that a second thread can gain on this machine. */
+    static double pairingChecks(int threads) {
+        Yardstick yardstick = new Yardstick();
+        int count = CHECKS * threads;
+        return count
+                / Crowd.seconds(() -> Crowd.each(threads, count, i -> {
+                    yardstick.check();
+                    return i;
+                }));
     }
 
     /** Each is for a new device of a new user, so it stores a device and a revocation handle. A renewal stores less. */

@@ -20,21 +20,33 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 class ThroughputBench {
     private static final String ORIGIN = "https://shop.example";
+    private static final int SIGN_ON_WARM_UPS = 15;
 
     @Test
     void signOns() throws IOException {
         LiveRealm realm = new Attributes(10).newRealm();
         List<TestCredential> users = enrol(realm, new Attributes(10));
         try (SiteProcess site = new SiteProcess(realm, Duration.ofMinutes(15), List.of("a0"))) {
-            Rates.signOns(site, users, 2, 2000);
+            // While the JVMs still compile, that takes a core which one client leaves free and two do not.
+            Rates.medians(SIGN_ON_WARM_UPS, 1, () -> Rates.signOns(site, users, 2, 500));
             List<Double> rates = Rates.medians(
-                    1, 7, () -> Rates.signOns(site, users, 1, 100), () -> Rates.signOns(site, users, 2, 200));
+                    1,
+                    7,
+                    () -> Rates.signOns(site, users, 1, 100),
+                    () -> Rates.signOns(site, users, 2, 200),
+                    () -> Rates.pairingChecks(1),
+                    () -> Rates.pairingChecks(2));
             Rates.write(
                     "sign-ons",
                     Map.of(
-                            "signon.one_thread_per_second", rates.get(0),
-                            "signon.per_second", rates.get(1),
-                            "signon.two_threads_over_one", rates.get(1) / rates.get(0)));
+                            "signon.one_thread_per_second",
+                            rates.get(0),
+                            "signon.per_second",
+                            rates.get(1),
+                            "signon.two_threads_over_one",
+                            rates.get(1) / rates.get(0),
+                            "pairing.two_threads_over_one",
+                            rates.get(3) / rates.get(2)));
         }
     }
 

@@ -32,7 +32,7 @@ class UsersBench {
                 Production.newRealm(Map.of("attributes", List.of("firstName"), "sweepInterval", List.of("86400")));
         HttpDevice model = HttpDevice.enrol(realm);
         DoubleSupplier issuances = () -> Rates.issuances(realm, realm::newAccount);
-        double few = Rates.medians(6, 5, issuances).get(0);
+        double few = Rates.medians(25, 5, issuances).get(0);
 
         StoredRecords records = Production.running().records();
         records.addCopiesOf(model.account(), USERS);
