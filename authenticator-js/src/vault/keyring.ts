@@ -94,7 +94,11 @@ export async function sealEnvelope(
   for (const part of [recovery.signingKey, recovery.sealingKey, recovery.check, sharing ?? NO_SHARING, ...secrets]) {
     writer.raw(fromBase64Url(part));
   }
-  const key = await hpke().DeserializePublicKey(fromBase64Url(recipient.sealingKey));
+  const key = await hpke()
+    .DeserializePublicKey(fromBase64Url(recipient.sealingKey))
+    .catch((cause: unknown) => {
+      throw new Malformed("A sealing key is not a point of P-256", { cause });
+    });
   const { encapsulatedSecret, ciphertext } = await hpke().Seal(key, writer.bytes(), { info: infoOf(home) });
   return Writer.versioned().raw(encapsulatedSecret).raw(ciphertext).bytes();
 }

@@ -2,6 +2,7 @@ import { toBase64Url } from "../encoding/bytes";
 import type { AccountView } from "../log/account";
 import { json } from "../log/transport";
 import { type Starter, signEpoch } from "./epoch-signature";
+import { VaultFailure } from "./failure";
 import type { Login } from "./fresh-login";
 import { deviceId, type EndorsedKeys } from "./identity";
 import { append, lengthOf, sealChange } from "./journal";
@@ -33,7 +34,7 @@ export async function startEpoch(
 ): Promise<void> {
   const { state, vault, ports } = session;
   const { barred } = judgeRevocations(vault, barring);
-  const recovery = replacement ?? vouchedRecovery(vault, state, barred);
+  const recovery = replacement ?? vouchedRecovery(vault, state);
   const out = new Set([...barred, ...state.journal.barred, ...state.revoked]);
   // A revoked device could have written the journal that a restore brought back, so only devices from before count.
   const isTrusted = (id: string, keys: EndorsedKeys) =>
@@ -53,6 +54,9 @@ export async function startEpoch(
     // A device whose key is no point must not be able to stop a revocation.
     if (envelope) keep.push({ device: id, envelope });
   }
+  const recoveryEnvelope = await sealEnvelope(keyring, recovery, homeOf(state)).catch((cause: unknown) => {
+    throw new VaultFailure("bad-input", "Another device has spoiled the recovery key. Choose a new one.", { cause });
+  });
   const { passwordShift, passkeyShift, codeShift } = keysOf(keyring);
   const kept = keep.map(({ device }) => device);
   const revoked = view.devices.map(({ id }) => id).filter((id) => !kept.includes(id));
@@ -80,7 +84,7 @@ export async function startEpoch(
       codeShift,
       archive: archiveOf(keyring),
       keep,
-      recovery: { signingKey: recovery.signingKey, envelope: await sealEnvelope(keyring, recovery, homeOf(state)) },
+      recovery: { signingKey: recovery.signingKey, envelope: recoveryEnvelope },
     }),
   );
   state.revoked = [...new Set([...state.revoked, ...revoked])];

@@ -72,7 +72,8 @@ async function renewKeys(
       await renewAt(device, session.state.log, renewal, replacement);
     });
   }
-  for (const { url } of logs.rumours) {
+  // A thief can name a present log's address, which must not make a step that was done there look missed.
+  for (const { url } of logs.rumours.filter((rumour) => !logs.places.some((place) => place.url === rumour.url))) {
     tally.miss(
       url,
       new VaultFailure("unfinished", "The vault may have moved there, and this device has not followed."),
@@ -94,7 +95,7 @@ export async function renewAt(
     throw new VaultFailure("unfinished", "This device has not joined it under its new key yet.");
   }
   let key = replacement;
-  if (!key && vault.barred.includes(deviceId(vouchedRecovery(vault, state, vault.barred)))) {
+  if (!key && vault.barred.includes(deviceId(vouchedRecovery(vault, state)))) {
     key = await (currentRecoveryIds(vault).length > 0 ? recoveryKey.current(vault) : recoveryKey.create());
   }
   const recovery = key && (await recoveryOf(key, log.logKey, state.keyring.sharing));

@@ -5,9 +5,13 @@ import { TARGETS } from "./targets";
 
 /** `./cloakroom fuzz` sets this, and then every run tries other inputs. */
 const seconds = Number(process.env.FUZZ_SECONDS ?? 0);
-const effort = seconds
-  ? { seed: Date.now(), numRuns: 1e9, interruptAfterTimeLimit: (1000 * seconds) / TARGETS.length }
-  : { numRuns: 30 };
+
+/** A search that is interrupted in its first run fails, so a slow target gets five seconds at least. */
+function effortFor({ isSlow }) {
+  if (!seconds) return { numRuns: isSlow ? 4 : 30 };
+  const interruptAfterTimeLimit = Math.max((1000 * seconds) / TARGETS.length, isSlow ? 5000 : 0);
+  return { seed: Date.now(), numRuns: 1e9, interruptAfterTimeLimit };
+}
 
 const EXEMPT = [
   // These fetch or load, and leave the decoding to others.
@@ -18,25 +22,29 @@ const EXEMPT = [
   "decodeWithoutSubgroupCheck",
 ];
 
-test.for(TARGETS)("$decoders: damage is refused as documented", { timeout: 60_000 + 1000 * seconds }, (target) => {
-  const { seeds, inputs, read, refusal } = target;
-  for (const seed of seeds) read(seed);
-  let executions = 0;
+test.for(TARGETS)(
+  "$decoders: damage is refused as documented",
+  { timeout: 60_000 + 1000 * seconds },
+  async (target) => {
+    const { seeds, inputs, read, refusal } = target;
+    for (const seed of seeds) await read(seed);
+    let executions = 0;
 
-  fc.assert(
-    fc.property(inputs, (input) => {
-      executions++;
-      try {
-        read(input);
-      } catch (error) {
-        if (!refusal || !(error instanceof refusal)) throw error;
-      }
-    }),
-    effort,
-  );
+    await fc.assert(
+      fc.asyncProperty(inputs, async (input) => {
+        executions++;
+        try {
+          await read(input);
+        } catch (error) {
+          if (![refusal ?? []].flat().some((type) => error instanceof type)) throw error;
+        }
+      }),
+      effortFor(target),
+    );
 
-  if (seconds) console.log(`EXECUTIONS ${executions}`);
-});
+    if (seconds) console.log(`EXECUTIONS ${executions}`);
+  },
+);
 
 test("every decoder has a target", () => {
   const source = new URL("../../src/", import.meta.url);

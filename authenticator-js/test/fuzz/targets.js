@@ -41,6 +41,7 @@ import { BadRules, generatePassword } from "../../src/vault/generator";
 import { readHandoverUrl, readWarrant } from "../../src/vault/records";
 import { fromRecordText, toRecordText } from "../../src/wallet/storage/record-text";
 import * as damage from "./damage";
+import { journalTarget, PROTOCOL_TARGETS } from "./protocol-targets";
 
 const vectors = (name) => JSON.parse(readFileSync(new URL(`../../../vectors/${name}.json`, import.meta.url)));
 const [signOn, audit, passwords, pbc] = ["sign-on", "audit", "passwords", "password-credentials"].map(vectors);
@@ -100,9 +101,11 @@ const account = {
   batches: [{ id, device: id, spare: false, size: 2, remaining: 1, usableAt: 7 }],
 };
 
+const deviceKeys = { signingKey: filler(48), sealingKey: filler(65), endorsement: filler(64) };
 const change = {
   seen: { size: 1, root: filler(32), time: 2, signature: filler(64) },
   revoked: [id],
+  barred: [id],
   pins,
   sharing: {
     secret: filler(32),
@@ -112,7 +115,7 @@ const change = {
     seats: [{ ...pins, ...holder, issuer: "i", clientId: "c" }],
   },
   moves: [{ seat: 1, ...holder }],
-  devices: [{ name: "Laptop", signingKey: filler(48), sealingKey: filler(65), spare: filler(8) }],
+  devices: [{ name: "Laptop", ...deviceKeys, spare: filler(8) }],
   add: [
     { ...listed, kind: "password", sealed: id },
     { ...listed, kind: "code", algorithm: "SHA1", digits: 6, period: 30, share: filler(144) },
@@ -129,6 +132,8 @@ const change = {
   turns: [{ id, turn: 1 }],
   optIn: { realm: id, ...committee },
 };
+
+const signedChange = { ...change, signer: { ...deviceKeys, signature: filler(64) } };
 
 function readMetadata(fields) {
   for (const one of fields.objects("committees", 0, 8)) digestOf(parseCommittee(one));
@@ -193,7 +198,9 @@ export const TARGETS = [
   binary("readRecord", [content], (bytes) => readRecord(new JsonFields({ time: 1, content: toBase64Url(bytes) }))),
   binary("readWarrant", [new Writer().raw(ones(32)).u64(1).u64(2).text("ada").text("Bo").bytes()], readWarrant),
   binary("readHandoverUrl", [new Writer().raw(ones(48)).text(holder.url).bytes()], readHandoverUrl),
-  target(damage.json)("readChange readSharing readPins readHolder readConsent", [change], readChange),
+  target(damage.json)("readChange readSharing readPins readHolder readConsent", [signedChange], readChange),
+  journalTarget(change, signedChange),
+  ...PROTOCOL_TARGETS,
   binary("readDrawn readPowers readEvaluated", [fromBase64Url(passwords.drawn)], (bytes) =>
     readDrawn(bytes, passwords.entries.length, G1.decode(fromBase64Url(passwords.logKey))),
   ),

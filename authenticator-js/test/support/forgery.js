@@ -23,14 +23,14 @@ export const signedBy = (device) => (member, barred) =>
   signEpoch({ ...member, device: device ?? member.device }, barred, systemRandom);
 
 /**
- * The log at `host` starts an epoch whose secret the thief knows, and lists `barred` as revoked, but for `keeping`. `signed` gives more of its first
+ * The log at `host`, or the only one, starts an epoch whose secret the thief knows, and lists `barred` as revoked, but for `keeping`. `signed` gives more of its first
  * change, from the thief's account with the new keyring. Gives that keyring.
  */
 export function forgeEpoch(thief, host, { barred, keeping = [], recovery, signed = signedBy() }) {
   return thief.run(async (session) => {
     await settle(session);
     const { state, vault } = session;
-    const cheat = thief.log.at(host);
+    const cheat = host ? thief.log.at(host) : thief.log;
     const secrets = [...state.keyring.secrets, toBase64Url(systemRandom(32))];
     const keyring = { ...state.keyring, secrets, recovery: { ...state.keyring.recovery, ...recovery } };
     const change = { barred, ...signed({ ...state, keyring }, barred) };
@@ -46,7 +46,10 @@ export function forgeEpoch(thief, host, { barred, keeping = [], recovery, signed
       passkeyShift: toBase64Url(passkeyShift),
       codeShift: toBase64Url(codeShift),
       keep,
-      recovery: { signingKey: keyring.recovery.signingKey, envelope: await envelopeFor(keyring.recovery) },
+      recovery: {
+        signingKey: keyring.recovery.signingKey,
+        envelope: await envelopeFor(keyring.recovery).catch(() => ""),
+      },
     };
     cheat.routes["POST /epochs"](order, { id: systemRandom(32), device: session.deviceId });
     return keyring;

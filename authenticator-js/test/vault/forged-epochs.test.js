@@ -120,6 +120,14 @@ describe("a revoked thief and one log", () => {
     expect(await statesOf(await TestDevice.enrolled(log, user, "Desktop", [A]))).toEqual(["behind", "ok", "ok"]);
   });
 
+  test("are not believed by the device that revoked, though it reached only one log", async () => {
+    const { log, laptop, phone, tablet } = await twoOfThree();
+    const stolen = await phone.id();
+    await log.without([A, C], () => laptop.vault.revoke(stolen));
+    await forgeEpoch(phone, A, { barred: [await tablet.id()] });
+    expect(await statesOf(laptop)).toEqual(["behind", "ok", "behind"]);
+  });
+
   test("cannot void the revocation by disowning its signer, even with two of two", async () => {
     const { log, laptop, phone, tablet } = await largerHousehold([A, B], 2);
     // No device has the new key's endorsement.
@@ -171,6 +179,19 @@ describe("what a thief and one log did before the revocation", () => {
       expect(await laptop.run(async ({ vault }) => vault.barred.includes(real))).toBe(newRecoveryKey);
     },
   );
+
+  test("does not bring back a recovery key that another device had replaced", async () => {
+    const { user, laptop, phone, tablet } = await twoOfThree();
+    await laptop.vault.replaceRecoveryKey();
+    await tablet.vault.sync();
+    const real = { secret: toBase64Url(parseRecoveryKey(user.recoveryKey)) };
+    await forgeEpoch(phone, A, { barred: [], recovery: keysOf(await madeUpDevice()) });
+    delete user.recoveryKey;
+
+    await tablet.vault.revoke(await phone.id());
+
+    expect(await opensRecoveryEnvelope(real, phone, A)).toBe(true);
+  });
 
   test("does not put the other logs behind by barring this very device", async () => {
     const { phone, tablet } = await twoOfThree();

@@ -5,7 +5,8 @@ import { json } from "../../src/log/transport";
 import { dealOwnBatch } from "../../src/vault/dealing";
 import { deviceId } from "../../src/vault/identity";
 import { commit } from "../../src/vault/sync";
-import { household, TestDevice } from "../support/vault";
+import { forgeEpoch } from "../support/forgery";
+import { failsWith, household, TestDevice } from "../support/vault";
 
 const DAY = 86_400;
 const alertsOf = async ({ vault }) => (await vault.sync()).alerts.map(({ kind }) => kind);
@@ -41,6 +42,25 @@ test("a device whose sealing key is no point cannot stop a revocation", async ()
   await laptop.vault.revoke(await phone.id());
 
   expect(log.device(planted).state).toBe("revoked");
+});
+
+test("a recovery key that is no point is named, and a new one lets the revocation through", async () => {
+  const { log, laptop, phone } = await household();
+  const stolen = await phone.id();
+  await forgeEpoch(phone, undefined, { barred: [], recovery: { sealingKey: toBase64Url(new Uint8Array(65).fill(4)) } });
+
+  await failsWith(laptop.vault.revoke(stolen), "bad-input", "spoiled the recovery key");
+  await laptop.vault.revoke(stolen, { newRecoveryKey: true });
+
+  expect(log.device(stolen).state).toBe("revoked");
+});
+
+test("word of a move to the log's own address does not make a revocation fail", async () => {
+  const { laptop, phone } = await household();
+  const moves = [{ seat: 1, generation: 1, url: "https://log.example", logKey: toBase64Url(systemRandom(48)) }];
+  await phone.run((session) => commit(session, { moves }));
+
+  expect(await laptop.vault.revoke(await phone.id())).toMatchObject({ reached: ["https://log.example"], missed: [] });
 });
 
 test("a restore does not let a known copy in again", async () => {

@@ -17,7 +17,7 @@ const UNASKED_BYTES = 8 << 20;
 /** Adds what the journals say to the vault's contents, except those that a revoked device can still write to. */
 export function merge({ state }: Logs): void {
   Object.assign(state, judgeRevocations(state));
-  for (const member of state.members) member.recovery = vouchedRecovery(state, member, state.barred);
+  for (const member of state.members) member.recovery = vouchedRecovery(state, member);
   const { contents } = state;
   for (const { journal } of state.members.filter((member) => member.sharing && !isBehind(state, member))) {
     for (const entry of Object.values(journal.entries)) journal.entries[entry.id] = adopted(state, entry);

@@ -10,10 +10,9 @@ export function areEnough(members: readonly Membership[]): boolean {
 }
 
 /** The recovery key that a log's next epoch goes to. A forged epoch may have put a thief's into the keyring. */
-export function vouchedRecovery({ members }: VaultState, member: Membership, barred: readonly string[]): Recovery {
+export function vouchedRecovery({ members }: VaultState, member: Membership): Recovery {
   const id = deviceId(member.keyring.recovery);
-  const isVouched =
-    !barred.includes(id) && areEnough(members.filter(({ keyring }) => deviceId(keyring.recovery) === id));
+  const isVouched = areEnough(members.filter(({ keyring }) => deviceId(keyring.recovery) === id));
   return isVouched ? member.keyring.recovery : member.recovery;
 }
 
@@ -24,7 +23,7 @@ export function isVouchedFor(vault: VaultState, keys: EndorsedKeys, barred: read
   if (id === deviceId(vault.device) || areEnough(vault.members.filter(({ served }) => served.includes(id))))
     return true;
   return vault.members.some((member) => {
-    const recovery = vouchedRecovery(vault, member, barred);
+    const recovery = vouchedRecovery(vault, member);
     return !barred.includes(deviceId(recovery)) && isEndorsedBy(keys, recovery);
   });
 }
