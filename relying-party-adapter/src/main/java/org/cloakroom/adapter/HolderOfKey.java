@@ -41,6 +41,7 @@ public final class HolderOfKey {
     private final String clientId;
     private final Attempts attempts;
     private final HolderOfKeyProtocol protocol;
+    private final HolderOfKeyBodies bodies = new HolderOfKeyBodies();
 
     private HolderOfKey(Builder builder) {
         issuer = builder.issuer;
@@ -101,8 +102,11 @@ public final class HolderOfKey {
     /** The proof of possession comes to the same address as the assertion, since the realm has validated no other. */
     private Reply callback(WebRequest request) throws IOException, SignOnRefusedException {
         try {
-            HolderOfKeyForm form = HolderOfKeyForm.of(request);
-            return form.field("possession").isPresent() ? takePossession(request, form) : takeAssertion(request, form);
+            return bodies.withForm(
+                    request,
+                    form -> form.field("possession").isPresent()
+                            ? takePossession(request, form)
+                            : takeAssertion(request, form));
         } catch (MalformedException e) {
             throw new SignOnRefusedException(Reason.MALFORMED, String.valueOf(e.getMessage()));
         }

@@ -2,31 +2,20 @@ package org.cloakroom.adapter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.cloakroom.adapter.SignOnRefusedException.Reason;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 
 /** The fields that a browser posts to the callback. A GET has none. */
 record HolderOfKeyForm(Map<String, String> fields) {
-    /** Room for a SAML response with more than a thousand roles. */
-    static final int MAX_BYTES = 1024 * 1024;
-
     private static final int MAX_FIELDS = 8;
 
-    static HolderOfKeyForm of(WebRequest request) throws IOException, SignOnRefusedException {
-        if (!request.method().equals("POST")) {
-            return new HolderOfKeyForm(Map.of());
-        }
-        byte[] body = request.body().readNBytes(MAX_BYTES + 1);
-        if (body.length > MAX_BYTES) {
-            throw new SignOnRefusedException(Reason.TOO_LARGE, "the body is over 1 MiB");
-        }
-        MalformedException.unless(body.length > 0, "the body is empty, or another filter has read it");
-        String[] pairs = new String(body, UTF_8).split("&", MAX_FIELDS + 1);
+    static HolderOfKeyForm parse(Bytes body) {
+        MalformedException.unless(body.length() > 0, "the body is empty, or another filter has read it");
+        String[] pairs = new String(body.toArray(), UTF_8).split("&", MAX_FIELDS + 1);
         MalformedException.unless(pairs.length <= MAX_FIELDS, "the form has over 8 fields");
         Map<String, String> fields = new HashMap<>();
         for (String pair : pairs) {

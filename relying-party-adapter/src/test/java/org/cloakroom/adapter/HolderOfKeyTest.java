@@ -213,7 +213,7 @@ class HolderOfKeyTest extends HolderOfKeyFixture {
                     cause.getValue());
         }
         assertRefused(
-                browser.send("POST", HolderOfKey.CALLBACK_PATH, "a=" + "x".repeat(HolderOfKeyForm.MAX_BYTES)),
+                browser.send("POST", HolderOfKey.CALLBACK_PATH, "a=" + "x".repeat(HolderOfKeyBodies.MAX_BYTES)),
                 Reason.TOO_LARGE,
                 "1 MiB");
         assertRefused(browser.get(HolderOfKey.SIGN_IN_PATH + "?return_to=//evil.example"), Reason.MALFORMED, "path");
