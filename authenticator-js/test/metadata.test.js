@@ -21,6 +21,11 @@ test("the first key signs", async () => {
   expect((await verify(signJwt({ ...claims, keys: [key, older] }))).signingKey).toEqual(issuer.published);
 });
 
+test("the realm's name cannot reverse the wallet's words, or add a line to a recovery key's file", async () => {
+  const { name } = await verify(signJwt({ ...claims, name: "=בנק <b>\u2069\u202e\n" }));
+  expect(name).toBe(`=בנק <b>${"\ufffd".repeat(3)}`);
+});
+
 test.for([
   ["a stranger's signature", async () => signJwt(claims, { key: (await generateKeyPair("RS256")).privateKey })],
   ["no signature", () => new UnsecuredJWT(claims).encode()],

@@ -3,6 +3,7 @@ import { type Bytes, Malformed } from "../encoding/bytes";
 import { REALM_SIZE } from "../encoding/identifiers";
 import { JsonFields } from "../encoding/json";
 import { at } from "../encoding/lists";
+import { plainText } from "../encoding/plain-text";
 import { MOST_COMMITTEES, parseCommittee } from "../escrow/committee";
 import { parseAuditTerms } from "../receipt/terms";
 import { OutOfTime } from "./expiry";
@@ -27,7 +28,7 @@ export async function verifyMetadata(jwt: string, jwks: unknown, issuer: string,
     audit: json.has("audit") ? parseAuditTerms(json.object("audit")) : undefined,
   };
   const keys = json.objects("keys", 1, 2).map((key) => parsePublishedKey(key, realm, terms));
-  return { realm, name: json.text("name"), signingKey: at(keys, 0) };
+  return { realm, name: plainText(json.text("name")), signingKey: at(keys, 0) };
 }
 
 async function verifiedClaims(jwt: string, jwks: unknown, issuer: string, now: number): Promise<unknown> {

@@ -28,6 +28,12 @@ test("Continue sets the wallet up", async () => {
   expect(views.home).toMatchObject({ notice: "renewed", account: { name: "adult" }, recentSignOn: false });
 });
 
+test("a user's name cannot reverse the wallet's words after it", async () => {
+  keycloak.user = "ada\u2069\u202e";
+  const { views } = await browser.visit({ home: inTurn({ action: "renew" }) });
+  expect(views.home.account.name).toBe("ada\ufffd\ufffd");
+});
+
 test("an empty or fresh wallet contacts nobody", async () => {
   await leaveOpen(pass(PERIOD));
   expect(keycloak.log).toEqual([]);

@@ -2,6 +2,7 @@ import type { Pin } from "../../credential/backup";
 import { type Metadata, verifyMetadata } from "../../credential/metadata";
 import { type Bytes, VERSION } from "../../encoding/bytes";
 import { JsonFields } from "../../encoding/json";
+import { plainText } from "../../encoding/plain-text";
 import { G1 } from "../../groups/points";
 import { Scalar } from "../../groups/scalar";
 import { type Cause, Failure } from "../failure";
@@ -76,7 +77,7 @@ export class IssuerApi {
     const headers = { Authorization: `Bearer ${accessToken}` };
     const json = JsonFields.versioned(await jsonOf(await this.call("/cloakroom/holder", { method: "POST", headers })));
     return {
-      accountName: json.text("account"),
+      accountName: plainText(json.text("account")),
       holderId: Scalar.decode(json.bytes("holder")),
       pin: json.has("anchor") ? { anchor: G1.decode(json.bytes("anchor")), backup: json.bytes("backup") } : undefined,
       fresh: json.flag("fresh"),
