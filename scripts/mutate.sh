@@ -16,17 +16,19 @@ tests_of() {
   esac
 }
 
+# Takes a package, or some of its classes as in card:Bulletin,Grant.
 classes_of() {
   case $1 in
+    *:*) echo "${1#*:}" | sed -E "s/([^,]+)/org.cloakroom.core.${1%%:*}.\1/g" ;;
     groups) echo org.cloakroom.core.groups.{G1,G2,Scalar,PointDecoding,PairingCheck} | tr ' ' , ;;
     *) echo "org.cloakroom.core.$1.*" ;;
   esac
 }
 
 run_mutate() {
-  local package status=0 work=$ROOT/target/mutation
+  local chosen package status=0 work=$ROOT/target/mutation
   for package in "$@"; do
-    is_among "$package" "$MUTATED_PACKAGES" ||
+    is_among "${package%%:*}" "$MUTATED_PACKAGES" ||
       fail "\"$package\" is none of the packages that can be mutated:" "  $MUTATED_PACKAGES"
   done
   require_jdk
@@ -43,19 +45,22 @@ run_mutate() {
     tee "$work"/tests/META-INF/services/{org.junit.jupiter.api.extension.Extension,net.jqwik.api.lifecycle.LifecycleHook} >/dev/null
   tr : '\n' <"$ROOT/core/target/mutate.classpath" >"$work/libraries"
   { echo; tr : '\n' <"$ROOT/card-terminal/target/mutate.classpath" | grep jcardsim; } >>"$work/libraries"
-  for package in ${*:-$MUTATED_PACKAGES}; do
-    echo "Mutating $package..." >&2
-    mutate "$package" "$work" >"$work/$package.log" 2>&1 || fail "PIT failed. Its output is in $work/$package.log."
+  for chosen in ${*:-$MUTATED_PACKAGES}; do
+    package=${chosen%%:*}
+    echo "Mutating $chosen..." >&2
+    mutate "$package" "$(classes_of "$chosen")" "$work" >"$work/$package.log" 2>&1 || fail "PIT failed. Its output is in $work/$package.log."
     node "$ROOT/scripts/survivors.mjs" "$work/$package/mutations.xml" || status=1
   done
   return "$status"
 }
 
 mutate() {
-  local package=$1 work=$2 options=-Xmx1g,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Djqwik.shrinking.default=OFF
+  local package=$1 classes=$2 work=$3 options=-Xmx1g,-XX:+UseSerialGC,-Djqwik.shrinking.default=OFF
+  # Only the optimising compiler uses the processor's AES, on which garbling depends.
+  [ "$package" = totp ] || options=$options,-XX:TieredStopAtLevel=1
   "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$work/classes:$work/tests:$(paste -sd : "$work/libraries")" \
     org.pitest.mutationtest.commandline.MutationCoverageReport \
-    --targetClasses "$(classes_of "$package")" --targetTests "$(tests_of "$package")" --mutableCodePaths "$work/classes" \
+    --targetClasses "$classes" --targetTests "$(tests_of "$package")" --mutableCodePaths "$work/classes" \
     --excludedGroups slow --excludedClasses '*.CodeCircuit' \
     --mutators REMOVE_CONDITIONALS,VOID_METHOD_CALLS,CONDITIONALS_BOUNDARY,TRUE_RETURNS \
     --excludedMethods 'write*,encode*,toString,hashCode,toClaims,toJson' \

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
-import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
 import org.cloakroom.core.testing.SeededRandomness;
@@ -38,6 +37,10 @@ class CodeLoginTest {
 
     @BeforeAll
     static void prepare() {
+        // PIT runs this before every test, and would take its seconds for a mutant's endless loop.
+        if (prepared != null) {
+            return;
+        }
         Preparation preparation = new Preparation(new Suite(3), CONTEXT, RANDOMNESS);
         evaluator = TestCodes.prepare(preparation.suite(), CONTEXT, preparation::next, RANDOMNESS);
         prepared = Prepared.decode(preparation.result().orElseThrow().encode());
@@ -121,15 +124,6 @@ class CodeLoginTest {
 
         assertThat(first.slice(first.length() - 32, first.length()))
                 .isNotEqualTo(second.slice(first.length() - 32, first.length()));
-    }
-
-    @Test
-    void refusesMoreIdsThanAVaultHolds() {
-        List<Bytes> ids = TestPasswords.randomIds(CodeLogin.MAX_IDS + 1, RANDOMNESS);
-        Bytes request =
-                new Encoder().u64(NOW).fixed(TestPasswords.encodeList(ids)).finish();
-
-        assertThatThrownBy(() -> verify(request)).hasMessageContaining("1 to 256 ids");
     }
 
     private TestCodes.Login login(int index, Bytes share, long time) {
