@@ -49,7 +49,9 @@ when_changed() {
 
 # write_class_paths PROFILE MODULES: compiles the tests, and lists what they need in each module's target/PROFILE.classpath.
 write_class_paths() {
-  maven -DskipBindings "-P$1" -pl "$2" -am test-compile dependency:build-classpath "-Dmdep.outputFile=target/$1.classpath"
+  local bindings=-DskipBindings
+  case $2 in *quarkus*) bindings=-Pbindings ;; esac
+  maven "$bindings" "-P$1" -pl "$2" -am test-compile dependency:build-classpath "-Dmdep.outputFile=target/$1.classpath"
 }
 
 install_wallet_packages() {

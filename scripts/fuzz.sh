@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The long search for input that breaks a decoder. Sourced by ./cloakroom, and described in docs/testing.md.
 
-FUZZED_MODULES="core relying-party-adapter card-terminal keycloak-extension cli log-service"
+FUZZED_MODULES="core relying-party-adapter relying-party-adapter/quarkus card-terminal keycloak-extension cli log-service"
 FUZZED_PARTS="$FUZZED_MODULES authenticator-js log-api"
 FUZZ_WORK=$ROOT/target/fuzz
 # Test helpers, and arithmetic whose path does not depend on the input. Tracing them would only slow the search.
@@ -9,12 +9,13 @@ UNGUIDED=$(printf 'org.cloakroom.core.%s:' 'testing.**' 'circuit.**' 'ot.**' 'ga
 SCHEMATHESIS=schemathesis==4.32.5
 
 run_fuzz() {
-  local seconds=${1:-60} part modules="" status=0
+  local seconds=${1:-60} part log modules="" status=0
   [ $# -eq 0 ] || shift
   case $seconds in
     *[!0-9]* | 0*) fail "Give the seconds for each part as a whole number, as in: ./cloakroom fuzz 600 core" ;;
   esac
   for part in ${*:-$FUZZED_PARTS}; do
+    part=${part%%:*}
     is_among "$part" "$FUZZED_PARTS" || fail "\"$part\" is none of the parts that can be fuzzed:" "  $FUZZED_PARTS"
     [ "$part" != log-api ] || part=log-service
     [ "$part" = authenticator-js ] || modules=$modules,$part
@@ -26,12 +27,13 @@ run_fuzz() {
   [ -z "$modules" ] || step "Compiling" write_class_paths fuzz "${modules#,}"
   for part in ${*:-$FUZZED_PARTS}; do
     echo "Fuzzing $part for $seconds s..." >&2
-    case $part in
-      authenticator-js) fuzz_wallet "$seconds" "$FUZZ_WORK/$part.log" ;;
-      log-api) fuzz_log_api "$seconds" "$FUZZ_WORK/$part.log" ;;
-      *) fuzz_module "$seconds" "$FUZZ_WORK/$part.log" "$part" ;;
+    log=$FUZZ_WORK/$(basename "${part%%:*}").log
+    case ${part%%:*} in
+      authenticator-js) fuzz_wallet "$seconds" "$log" ;;
+      log-api) fuzz_log_api "$seconds" "$log" ;;
+      *) fuzz_module "$seconds" "$log" "$part" ;;
     esac || {
-      echo "  Failed. The whole output is in $FUZZ_WORK/$part.log."
+      echo "  Failed. The whole output is in $log."
       status=1
     }
   done
@@ -44,15 +46,17 @@ java_in() {
     -Dcloakroom.root="$ROOT" -cp "target/classes:target/test-classes:$(cat target/fuzz.classpath)" "$@")
 }
 
+# fuzz_module SECONDS LOG MODULE[:TARGET,...]: a target is named by the start of its name.
 fuzz_module() {
-  local seconds=$1 log=$2 module=$3 corpus=$FUZZ_WORK/$3 suite status=0
+  local seconds=$1 log=$2 module=${3%%:*} corpus=${2%.log} wanted="" suite status=0
+  case $3 in *:*) wanted=" ${3#*:}" ;; esac
   suite=$(cd "$ROOT/$module/src/test/java" && find org -name '*FuzzTest.java' | sed 's/\.java$//' | tr / .)
   # Keys and target numbers differ from run to run, so an old corpus is of no use.
   rm -rf "$corpus"
   mkdir -p "$corpus"
   # Some targets talk to their suite's stub on loopback, which Jazzer would report as a forged request.
   java_in "$module" com.code_intelligence.jazzer.Jazzer --target_class=org.cloakroom.core.testing.fuzz.Search \
-    --target_args="$suite $corpus" --instrumentation_includes='org.cloakroom.**' \
+    --target_args="$suite $corpus $seconds$wanted" --instrumentation_includes='org.cloakroom.**' \
     --instrumentation_excludes="$UNGUIDED" \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery \
     --custom_hook_includes='org.cloakroom.**' --reproducer_path="$FUZZ_WORK" \

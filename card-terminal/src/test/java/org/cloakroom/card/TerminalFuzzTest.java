@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import javax.smartcardio.ResponseAPDU;
+import org.cloakroom.card.applet.AppletTargets;
 import org.cloakroom.card.exchange.CardLink;
 import org.cloakroom.card.exchange.Question;
 import org.cloakroom.card.testing.TestScheme;
@@ -36,8 +37,10 @@ class TerminalFuzzTest extends FuzzSuite {
     }
 
     @Override
-    protected List<Target> written() throws IOException {
-        return List.of(synced(), key(), answers());
+    protected List<Target> written() throws Exception {
+        List<Target> targets = new ArrayList<>(List.of(synced(), key(), answers()));
+        targets.addAll(new AppletTargets(scheme).all());
+        return targets;
     }
 
     private Target synced() throws IOException {

@@ -50,6 +50,7 @@ import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.encoding.MalformedException;
+import org.cloakroom.core.garbling.PreparationTargets;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.groups.Scalar;
@@ -255,14 +256,15 @@ class CoreFuzzTest extends FuzzSuite {
         targets.addAll(verifiers());
         targets.addAll(decisions());
         targets.addAll(CeremonyTargets.all());
+        targets.addAll(PreparationTargets.all());
         targets.add(SamlTarget.create());
         return targets;
     }
 
-    /** The log's suite reaches the first three through its routes. The last reads a set number of opaque bytes. */
+    /** The log's suite reaches these through its routes. */
     @Override
     protected List<String> exempt() {
-        return List.of("OneOfMany", "CircuitProof", "InputKeys", "Leaves");
+        return List.of("OneOfMany", "CircuitProof", "InputKeys");
     }
 
     /** These answer bad input with a verdict, and throw nothing. */

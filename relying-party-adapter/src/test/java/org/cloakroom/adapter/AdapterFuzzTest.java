@@ -5,6 +5,7 @@ import static org.cloakroom.core.testing.fuzz.Target.stable;
 import com.nimbusds.jose.util.JSONObjectUtils;
 import java.io.IOException;
 import java.text.ParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,14 +22,16 @@ import org.junit.jupiter.api.AfterAll;
 class AdapterFuzzTest extends FuzzSuite {
     private final HolderOfKeyFixture keys = new HolderOfKeyFixture() {};
     private final HolderOfKey saml = keys.site(true);
+    private final SeatTargets seats = new SeatTargets();
 
-    AdapterFuzzTest() {
+    AdapterFuzzTest() throws IOException {
         super(Condition.class);
     }
 
     @AfterAll
     void stop() {
         keys.stop();
+        seats.stop();
     }
 
     @Override
@@ -62,7 +65,8 @@ class AdapterFuzzTest extends FuzzSuite {
                 Map.of("groups", List.of("a")),
                 Set.of("groups"),
                 "e");
-        return List.of(
+        List<Target> targets = new ArrayList<>(seats.all());
+        targets.addAll(List.of(
                 Target.text(
                                 "Condition",
                                 stable(text -> Condition.parse(text).toString()),
@@ -92,7 +96,8 @@ class AdapterFuzzTest extends FuzzSuite {
                                 "SAMLResponse=PGE%2B&RelayState=a",
                                 "challenge=a&possession=AQ")
                         .refusingWith(),
-                Target.text("SamlAssertion", this::postAssertion, template(keys.new Login(saml))));
+                Target.text("SamlAssertion", this::postAssertion, template(keys.new Login(saml)))));
+        return targets;
     }
 
     private void postForm(String body) throws IOException {

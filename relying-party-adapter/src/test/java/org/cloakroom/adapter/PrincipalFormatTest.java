@@ -1,14 +1,19 @@
 package org.cloakroom.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.nimbusds.jose.util.JSONObjectUtils;
 import java.text.ParseException;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.cloakroom.adapter.CloakroomPrincipal.Mode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PrincipalFormatTest {
     private static final Map<String, Object> CLAIMS =
@@ -37,6 +42,21 @@ class PrincipalFormatTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"issuer", "issuerName", "mode", "policy", "claims", "vouchedFor"})
+    void aStoredPrincipalThatLacksAMemberIsRefused(String member) {
+        assertRefusedWith(member, null);
+        assertRefusedWith(member, 1L);
+    }
+
+    @Test
+    void aStoredPrincipalWithAnUnknownModeOrANullInsideIsRefused() {
+        assertRefusedWith("mode", "ADMIN");
+        assertRefusedWith("vouchedFor", Collections.singletonList(null));
+        assertRefusedWith("claims", Collections.singletonMap("name", null));
+        assertRefusedWith("claims", Map.of("groups", Collections.singletonList(null)));
+    }
+
     @Test
     void principalsAreEqualByIssuerAndSubject() {
         assertThat(principal("https://a.example", "u1"))
@@ -45,6 +65,13 @@ class PrincipalFormatTest {
                 .isNotEqualTo(principal("https://a.example", "u2"))
                 .isNotEqualTo(principal("https://b.example", "u1"));
         assertThat(principal("https://a.example", null)).isNotEqualTo(principal("https://a.example", null));
+    }
+
+    private static void assertRefusedWith(String member, Object value) {
+        Map<String, Object> stored = new HashMap<>(PrincipalFormat.write(principal("https://a.example", "u1")));
+        stored.put(member, value);
+
+        assertThatThrownBy(() -> PrincipalFormat.read(stored)).isInstanceOf(ParseException.class);
     }
 
     private static CloakroomPrincipal principal(String issuer, String subject) {

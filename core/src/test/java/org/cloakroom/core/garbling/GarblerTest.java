@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GarblerTest {
     private static final Bytes CONTEXT = Bytes.utf8("context");
-    private static final Plan PLAN = plan();
+    static final Plan PLAN = plan();
 
     private final Randomness randomness = new SeededRandomness("garbling");
     private final Garbler garbler = new Garbler(PLAN, CONTEXT, randomness);

@@ -22,14 +22,15 @@ public final class Search {
     /** Jazzer changes bytes. These also swap whole tokens, which it would take long to come upon. */
     private static final int DAMAGED_SEEDS = 300;
 
-    private static final Duration PER_TARGET = Duration.ofMillis(500);
-
     private static final Set<String> REPORTED = new HashSet<>();
     private static List<Target> targets;
 
     private Search() {}
 
-    /** @param arguments the suite's class, and the folder that Jazzer then reads as its corpus */
+    /**
+     * @param arguments the suite's class, the folder that Jazzer then reads as its corpus, the most seconds to spend on
+     *     damaged seeds, and perhaps the starts of the wanted targets' names
+     */
     public static void fuzzerInitialize(String[] arguments) {
         try {
             prepare(arguments);
@@ -41,10 +42,18 @@ public final class Search {
     }
 
     private static void prepare(String[] arguments) throws Exception {
-        targets = ((FuzzSuite) ReflectionSupport.newInstance(Class.forName(arguments[0]))).targets();
+        List<String> wanted = List.of((arguments.length > 3 ? arguments[3] : "").split(",", -1));
+        targets = ((FuzzSuite) ReflectionSupport.newInstance(Class.forName(arguments[0])))
+                .targets().stream()
+                        .filter(target -> wanted.stream().anyMatch(target.name()::startsWith))
+                        .toList();
+        if (targets.isEmpty()) {
+            throw new IllegalArgumentException("No target's name begins with any of " + wanted + ".");
+        }
         if (targets.size() > 256) {
             throw new IllegalStateException("One byte no longer picks among the targets.");
         }
+        Duration perTarget = Duration.ofSeconds(Long.parseLong(arguments[2])).dividedBy(targets.size());
         Mutations mutations = new Mutations(System.nanoTime());
         for (int number = 0; number < targets.size(); number++) {
             Target target = targets.get(number);
@@ -52,7 +61,7 @@ public final class Search {
                 target.reader().read(seed);
                 save(Path.of(arguments[1]), new Encoder().u8(number).fixed(seed).finish());
             }
-            Instant enough = Instant.now().plus(PER_TARGET);
+            Instant enough = Instant.now().plus(perTarget);
             for (int round = 0; round < DAMAGED_SEEDS && Instant.now().isBefore(enough); round++) {
                 check(target, mutations.ofAny(target.seeds()));
             }
