@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.cloakroom.adapter.CloakroomPrincipal;
 import org.cloakroom.adapter.PrincipalFormat;
+import org.cloakroom.core.encoding.JsonObject;
+import org.cloakroom.core.encoding.MalformedException;
 
 /** What the session cookie holds. As an authentication request, it lets the app's augmentors see the identity. */
 final class Session extends BaseAuthenticationRequest {
@@ -29,14 +31,15 @@ final class Session extends BaseAuthenticationRequest {
     static Optional<Session> read(String text) {
         try {
             Map<String, Object> json = JSONObjectUtils.parse(text);
-            if (JSONObjectUtils.getLong(json, "version") != VERSION) {
-                return Optional.empty();
-            }
+            JsonObject fields = new JsonObject(json);
+            fields.number("version", VERSION, VERSION);
+            Map<String, Object> user = JSONObjectUtils.getJSONObject(json, "user");
+            MalformedException.unless(user != null, "a session has no user");
             return Optional.of(new Session(
-                    PrincipalFormat.read(JSONObjectUtils.getJSONObject(json, "user")),
-                    Set.copyOf(JSONObjectUtils.getStringList(json, "roles")),
-                    Instant.ofEpochSecond(JSONObjectUtils.getLong(json, "began"))));
-        } catch (ParseException unreadable) {
+                    PrincipalFormat.read(user),
+                    Set.copyOf(fields.texts("roles", Integer.MAX_VALUE)),
+                    fields.time("began")));
+        } catch (ParseException | MalformedException unreadable) {
             return Optional.empty();
         }
     }

@@ -111,7 +111,7 @@ final class SessionCookie {
         Optional<Session> session = Optional.of(all.substring(HEADER_LENGTH))
                 .filter(text -> all.startsWith(headerOf(text)))
                 .flatMap(Session::read)
-                .filter(found -> Instant.now().isBefore(found.began().plus(lifetime)));
+                .filter(found -> found.began().isAfter(Instant.now().minus(lifetime)));
         if (session.isPresent()) {
             logins.save(first.getPrincipal(), context, name, first, secure);
             if (overflow != null) {
