@@ -7,10 +7,14 @@ import org.cloakroom.core.testing.fuzz.FuzzSuite;
 import org.cloakroom.core.testing.fuzz.Target;
 import org.cloakroom.keycloak.attributes.AttributeTargets;
 import org.cloakroom.keycloak.cards.CardTargets;
+import org.cloakroom.keycloak.holderofkey.ConfirmedLoginTarget;
+import org.cloakroom.keycloak.issuance.WalletLoginTarget;
+import org.cloakroom.keycloak.pbc.DevicePasswordTargets;
 import org.cloakroom.keycloak.provider.JsonBodies;
 import org.cloakroom.keycloak.realm.SettingsTargets;
 import org.cloakroom.keycloak.renewal.ReminderTarget;
-import org.cloakroom.keycloak.storage.RecordTarget;
+import org.cloakroom.keycloak.storage.RecordTargets;
+import org.cloakroom.keycloak.subscription.TokenHolderTarget;
 
 class ExtensionFuzzTest extends FuzzSuite {
     ExtensionFuzzTest() {
@@ -24,16 +28,16 @@ class ExtensionFuzzTest extends FuzzSuite {
 
     @Override
     protected List<Target> written() {
-        List<Target> targets = new ArrayList<>(List.of(ReminderTarget.create(), RecordTarget.create()));
+        List<Target> targets = new ArrayList<>(List.of(
+                ReminderTarget.create(),
+                ConfirmedLoginTarget.create(),
+                WalletLoginTarget.create(),
+                TokenHolderTarget.create()));
+        targets.addAll(RecordTargets.all());
+        targets.addAll(DevicePasswordTargets.all());
         targets.addAll(AttributeTargets.all());
         targets.addAll(SettingsTargets.all());
         targets.addAll(CardTargets.all());
         return targets;
-    }
-
-    /** It looks up two members of a note that only the server holds. */
-    @Override
-    protected List<String> exempt() {
-        return List.of("WalletLogin");
     }
 }

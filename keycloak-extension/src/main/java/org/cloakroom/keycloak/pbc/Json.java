@@ -1,14 +1,17 @@
 package org.cloakroom.keycloak.pbc;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the pages and the stored credentials are written in. */
 final class Json {
-    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
     private Json() {}
 
@@ -17,10 +20,12 @@ final class Json {
     }
 
     static <T> T read(String text, Class<T> form) {
+        String damaged = "a stored " + form.getSimpleName() + " is damaged";
         try {
-            return MAPPER.readValue(text, form);
+            return Optional.ofNullable(MAPPER.readValue(text, form))
+                    .orElseThrow(() -> new IllegalStateException(damaged));
         } catch (JsonProcessingException e) {
-            throw new IllegalStateException("a stored " + form.getSimpleName() + " is damaged", e);
+            throw new IllegalStateException(damaged, e);
         }
     }
 

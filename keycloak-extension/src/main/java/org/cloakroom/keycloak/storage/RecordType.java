@@ -1,9 +1,15 @@
 package org.cloakroom.keycloak.storage;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.MutableConfigOverride;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.cloakroom.core.encoding.Encoder;
@@ -17,22 +23,24 @@ import org.keycloak.storage.jpa.entity.FederatedUserCredentialEntity;
  *     owner's records.
  */
 public record RecordType<T>(String name, Class<T> form, Function<T, Optional<String>> summary) {
-    /** Some databases cannot store every character that a user may type. */
-    private static final ObjectMapper JSON =
-            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            // Some databases cannot store every character that a user may type.
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            // With a default in place of what is lost, a revoked credential would count as good.
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .withConfigOverride(List.class, RecordType::refuseNulls)
+            .withConfigOverride(Map.class, RecordType::refuseNulls)
+            .build();
 
     private record Header(int version) {}
 
     T read(FederatedUserCredentialEntity row) {
-        try {
-            if (JSON.readValue(row.getCredentialData(), Header.class).version() != Encoder.VERSION) {
-                throw new IllegalStateException("a record of the type " + name + " has an unknown version");
-            }
-            return JSON.readValue(row.getSecretData(), form);
-        } catch (JsonProcessingException e) {
-            // The cause may quote the record.
-            throw new IllegalStateException("a record of the type " + name + " is damaged");
+        if (parse(row.getCredentialData(), Header.class).version() != Encoder.VERSION) {
+            throw new IllegalStateException("a record of the type " + name + " has an unknown version");
         }
+        return parse(row.getSecretData(), form);
     }
 
     void write(T content, FederatedUserCredentialEntity row) {
@@ -43,5 +51,22 @@ public record RecordType<T>(String name, Class<T> form, Function<T, Optional<Str
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(form + " cannot be written as JSON", e);
         }
+    }
+
+    private <V> V parse(String stored, Class<V> type) {
+        try {
+            return Optional.ofNullable(JSON.readValue(stored, type)).orElseThrow(this::damaged);
+        } catch (JsonProcessingException e) {
+            // The cause may quote the record.
+            throw damaged();
+        }
+    }
+
+    private IllegalStateException damaged() {
+        return new IllegalStateException("a record of the type " + name + " is damaged");
+    }
+
+    private static void refuseNulls(MutableConfigOverride container) {
+        container.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL, Nulls.FAIL));
     }
 }

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.subscription.TokenStore;
-import org.cloakroom.keycloak.holders.Holder;
 import org.keycloak.models.SingleUseObjectProvider;
 
 /**

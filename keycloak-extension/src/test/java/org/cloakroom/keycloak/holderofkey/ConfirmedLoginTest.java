@@ -25,7 +25,7 @@ class ConfirmedLoginTest {
     private final RealmKey key = RealmKey.generate(Randomness.secure());
     private final Confirmation confirmation =
             Confirmation.of(P256Scalar.random(Randomness.secure()), P256Point.GENERATOR, key.publicKey(), false);
-    private final Map<Object, Object> notes = new HashMap<>();
+    final Map<Object, Object> notes = new HashMap<>();
     private final ComponentModel provider = new ComponentModel();
     private String user = "ada";
 
@@ -54,7 +54,7 @@ class ConfirmedLoginTest {
         assertThat(isConfirmed()).isFalse();
     }
 
-    private boolean isConfirmed() {
+    boolean isConfirmed() {
         return ConfirmedLogin.take(model(AuthenticatedClientSessionModel.class), "nonce", null)
                 .isPresent();
     }
