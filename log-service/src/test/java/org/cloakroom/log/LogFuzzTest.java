@@ -33,11 +33,10 @@ class LogFuzzTest extends FuzzSuite {
 
     @Test
     void everyRouteThatTakesInputHasATarget() {
-        // A preparation's messages are opaque megabytes of a set length, and each try would garble a circuit.
         assertThat(Stream.of(Route.values())
                         .filter(RouteTargets::takesInput)
                         .filter(route -> !routes.targets.containsKey(route)))
-                .containsExactly(Route.PREPARE);
+                .isEmpty();
     }
 
     @Override

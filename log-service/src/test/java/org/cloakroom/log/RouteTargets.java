@@ -16,6 +16,7 @@ import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Encoder;
 import org.cloakroom.core.escrow.Listing;
+import org.cloakroom.core.garbling.Party;
 import org.cloakroom.core.groups.G1;
 import org.cloakroom.core.passwords.AuditedLogin;
 import org.cloakroom.core.passwords.PasswordLabel;
@@ -24,9 +25,11 @@ import org.cloakroom.core.testing.TestDeposit;
 import org.cloakroom.core.testing.TestPasskeys;
 import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.fuzz.Target;
+import org.cloakroom.core.totp.Suite;
 import org.cloakroom.log.SeatedVault.Joint;
 import org.cloakroom.log.api.Access;
 import org.cloakroom.log.api.Route;
+import org.cloakroom.log.state.Preparations;
 import org.cloakroom.log.store.InMemoryStore;
 import org.cloakroom.log.store.Store;
 import org.cloakroom.log.testing.Call;
@@ -81,6 +84,10 @@ final class RouteTargets {
         device.export().ok();
         device.usePasskey(TestLog.BANK);
         new SimulatedCodes(device).add(2).use(Preparer.give(log, device), 0);
+        // The later steps hold megabytes, so core's suite has them, on a small circuit.
+        Bytes hello = new Party(false, Bytes.EMPTY, RANDOM).hello();
+        device.send(new SimulatedCodes(device).stepCall(RANDOM.bytes(16), 0, hello))
+                .ok();
         Joint joint = Joint.of(1, 1, 2);
         device.post("/v1/batches", joint.bodyFor(1)).ok();
         log.pass(TestLog.OBJECTION_PERIOD);
@@ -180,7 +187,7 @@ final class RouteTargets {
         String[] parts = honest.path().split("\\?", -1);
         var then = log.now.get();
         Target.Reader<Bytes> send = input -> {
-            if (hasBody && input.length() > route.body().maxBytes()) {
+            if ((hasBody && input.length() > route.body().maxBytes()) || asksForALargerSuite(route, input)) {
                 return;
             }
             log.now.set(then);
@@ -196,6 +203,13 @@ final class RouteTargets {
         };
         return Target.of("Route." + route, send, hasBody ? honest.body() : Bytes.utf8(parts[1]))
                 .refusingWith();
+    }
+
+    /** Which rightly takes several times the seed's memory. */
+    private static boolean asksForALargerSuite(Route route, Bytes body) {
+        int at = 1 + Preparations.ID_LENGTH;
+        int suite = route == Route.PREPARE && body.length() > at ? body.toArray()[at] : 0;
+        return suite > SimulatedCodes.SUITE.id() && suite <= Suite.LARGEST.id();
     }
 
     private static Store copyOf(Store store) {

@@ -66,7 +66,7 @@ public final class Backup {
         try {
             WholeFile.replace(file, draft -> {
                 try (OutputStream out = Files.newOutputStream(draft)) {
-                    BackupFile.write(out, passphrase, accounts.now(), randomness, entries -> {
+                    BackupFile.write(out, BackupFile.under(passphrase), accounts.now(), randomness, entries -> {
                         entries.accept(LogKey.KEY, key);
                         accounts.ids()
                                 .forEach(id -> accounts.find(id)

@@ -15,6 +15,7 @@ import java.security.GeneralSecurityException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -47,7 +48,7 @@ final class BackupFile {
     private final long time;
     private final SecretKeySpec key;
 
-    private BackupFile(Bytes salt, long time, String passphrase) {
+    private BackupFile(Bytes salt, long time, Function<Bytes, SecretKeySpec> keyOfSalt) {
         this.header = new Encoder()
                 .fixed(MAGIC)
                 .u8(Encoder.VERSION)
@@ -55,18 +56,22 @@ final class BackupFile {
                 .u64(time)
                 .finish();
         this.time = time;
-        this.key = Passphrase.aesKey(passphrase, salt);
+        this.key = keyOfSalt.apply(salt);
+    }
+
+    static Function<Bytes, SecretKeySpec> under(String passphrase) {
+        return salt -> Passphrase.aesKey(passphrase, salt);
     }
 
     /** {@code entries} is given the means to add one. */
     static void write(
             OutputStream target,
-            String passphrase,
+            Function<Bytes, SecretKeySpec> keyOfSalt,
             long time,
             Randomness randomness,
             Consumer<BiConsumer<String, Bytes>> entries)
             throws IOException {
-        BackupFile file = new BackupFile(randomness.bytes(Passphrase.SALT_LENGTH), time, passphrase);
+        BackupFile file = new BackupFile(randomness.bytes(Passphrase.SALT_LENGTH), time, keyOfSalt);
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(target));
         out.write(file.header.toArray());
         AtomicLong frames = new AtomicLong();
@@ -78,12 +83,12 @@ final class BackupFile {
         out.flush();
     }
 
-    static BackupFile open(Path path, String passphrase) throws IOException {
+    static BackupFile open(Path path, Function<Bytes, SecretKeySpec> keyOfSalt) throws IOException {
         try (InputStream in = Files.newInputStream(path)) {
             Decoder header = new Decoder(Bytes.of(in.readNBytes(HEADER_LENGTH)));
             MalformedException.unless(
                     header.fixed(MAGIC.length()).equals(MAGIC) && header.u8() == Encoder.VERSION, "not a backup");
-            return new BackupFile(header.fixed(Passphrase.SALT_LENGTH), header.u64(), passphrase);
+            return new BackupFile(header.fixed(Passphrase.SALT_LENGTH), header.u64(), keyOfSalt);
         } catch (MalformedException foreign) {
             throw new BackupFailure(path + " is no backup that this version of the log can read.");
         }
@@ -125,8 +130,11 @@ final class BackupFile {
         if (length < TAG_BITS / Byte.SIZE || length > MAX_FRAME) {
             throw damaged();
         }
-        byte[] sealed = new byte[length];
-        in.readFully(sealed);
+        // It grows as bytes arrive, so a damaged length takes no memory.
+        byte[] sealed = in.readNBytes(length);
+        if (sealed.length < length) {
+            throw new EOFException();
+        }
         return Bytes.of(crypt(Cipher.DECRYPT_MODE, number, sealed));
     }
 

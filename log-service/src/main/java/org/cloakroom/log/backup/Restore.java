@@ -43,7 +43,7 @@ public final class Restore {
     public Restored from(Path path, Supplier<String> passphrase) throws IOException {
         // First, because a cluster's other nodes are up meanwhile, and any request to them would begin a new log.
         long claimed = claimStore();
-        BackupFile file = BackupFile.open(path, passphrase.get());
+        BackupFile file = BackupFile.open(path, BackupFile.under(passphrase.get()));
         AtomicReference<Bytes> logKey = new AtomicReference<>(LogKey.RESTORING);
         file.read(path, (key, value) -> {
             if (key.equals(LogKey.KEY)) {
