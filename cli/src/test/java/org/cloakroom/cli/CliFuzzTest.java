@@ -3,9 +3,13 @@ package org.cloakroom.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.cloakroom.cli.audit.AuditAnswerTargets;
 import org.cloakroom.cli.audit.AuditTargets;
+import org.cloakroom.cli.authority.AuthorityTargets;
+import org.cloakroom.cli.bridge.IssuerTarget;
 import org.cloakroom.cli.bridge.RoleTarget;
 import org.cloakroom.cli.io.Mailed;
+import org.cloakroom.cli.keycloak.CannedServer;
 import org.cloakroom.cli.subscription.PictureTarget;
 import org.cloakroom.core.committee.EndorsedCommittee;
 import org.cloakroom.core.encoding.Armor;
@@ -17,6 +21,8 @@ import org.junit.jupiter.api.AfterAll;
 
 class CliFuzzTest extends FuzzSuite {
     private final AuditTargets audit = new AuditTargets();
+    private final AuditAnswerTargets auditAnswers = new AuditAnswerTargets();
+    private final CannedServer server = new CannedServer();
 
     CliFuzzTest() throws IOException {
         super(Cloakroom.class);
@@ -25,6 +31,8 @@ class CliFuzzTest extends FuzzSuite {
     @AfterAll
     void stop() {
         audit.close();
+        auditAnswers.close();
+        server.close();
     }
 
     @Override
@@ -36,6 +44,10 @@ class CliFuzzTest extends FuzzSuite {
     protected List<Target> written() throws Exception {
         String mail = new Armor(Armor.Kind.COMMITTEE, TestRealm.BOARD.endorsed().encode()).text();
         List<Target> targets = new ArrayList<>(audit.all());
+        targets.addAll(auditAnswers.all());
+        targets.addAll(new AdminTargets(server).all());
+        targets.addAll(AuthorityTargets.all(server));
+        targets.add(IssuerTarget.create(server));
         targets.add(RoleTarget.create());
         targets.add(PictureTarget.create());
         targets.add(Target.of(

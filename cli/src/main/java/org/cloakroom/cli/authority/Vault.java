@@ -3,6 +3,7 @@ package org.cloakroom.cli.authority;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.function.Function;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -17,6 +18,7 @@ import org.cloakroom.core.encoding.Armor;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.Decoder;
 import org.cloakroom.core.encoding.Encoder;
+import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.groups.Randomness;
 
 /** An authority's secrets in one file, in AES-256-GCM under a {@link Passphrase}. */
@@ -44,11 +46,19 @@ public final class Vault {
         if (Passphrase.isTooShort(passphrase)) {
             throw new CommandFailure("The passphrase needs at least 12 characters. Take five or more random words.");
         }
+        return holding(authority, folder, salt -> Passphrase.aesKey(passphrase, salt));
+    }
+
+    static Vault holding(Authority authority, Path folder, Function<Bytes, SecretKeySpec> keyOfSalt) {
         Bytes salt = RANDOMNESS.bytes(Passphrase.SALT_LENGTH);
-        return new Vault(folder.resolve(FILE_NAME), salt, Passphrase.aesKey(passphrase, salt), authority);
+        return new Vault(folder.resolve(FILE_NAME), salt, keyOfSalt.apply(salt), authority);
     }
 
     public static Vault open(Path folder, String passphrase) throws IOException {
+        return open(folder, salt -> Passphrase.aesKey(passphrase, salt));
+    }
+
+    static Vault open(Path folder, Function<Bytes, SecretKeySpec> keyOfSalt) throws IOException {
         Path file = folder.resolve(FILE_NAME);
         return Mailed.read(
                 file,
@@ -56,12 +66,14 @@ public final class Vault {
                 content -> Decoder.whole(content, in -> {
                     Bytes salt = in.fixed(Passphrase.SALT_LENGTH);
                     Bytes nonce = in.fixed(NONCE_LENGTH);
-                    SecretKeySpec key = Passphrase.aesKey(passphrase, salt);
+                    Bytes encrypted = in.rest();
+                    MalformedException.unless(encrypted.length() > TAG_BITS / Byte.SIZE, "the secrets are cut short");
+                    SecretKeySpec key = keyOfSalt.apply(salt);
                     return new Vault(
                             file,
                             salt,
                             key,
-                            Decoder.whole(crypt(Cipher.DECRYPT_MODE, key, nonce, in.rest()), Authority::read));
+                            Decoder.whole(crypt(Cipher.DECRYPT_MODE, key, nonce, encrypted), Authority::read));
                 }));
     }
 

@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.cloakroom.cli.CommandFailure;
-import org.cloakroom.core.encoding.JsonObject;
+import org.cloakroom.cli.keycloak.Published;
 import org.cloakroom.core.escrow.Listing;
 
 /** What an issuer certifies, read to catch mistakes and to type the claims. The bridge itself checks the signature. */
@@ -37,7 +37,7 @@ record Issuer(String url, Map<String, JsonNode> attributes, List<Listing> commit
                 attributes,
                 metadata.path("committees")
                         .valueStream()
-                        .map(json -> Listing.fromJson(new JsonObject(new ObjectMapper().convertValue(json, Map.class))))
+                        .map(json -> Listing.fromJson(Published.objectOf(json)))
                         .toList());
     }
 

@@ -3,6 +3,7 @@ package org.cloakroom.cli.card;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -79,7 +80,7 @@ public final class KeycloakIssuer implements Desk.Issuer {
     public Load certify(Bytes identity, Bytes nonce) {
         JsonNode answer = call("loads", nonce, Map.of("identity", identity.toBase64Url()));
         holder = answer.path("user").asText();
-        zone = ZoneId.of(answer.path("zone").asText());
+        zone = zoneNamed(answer.path("zone").asText());
         return Load.decode(bytes(answer, "load"));
     }
 
@@ -103,6 +104,14 @@ public final class KeycloakIssuer implements Desk.Issuer {
         Map<String, Object> request = new HashMap<>(members);
         request.putAll(Map.of("version", Encoder.VERSION, "nonce", nonce.toBase64Url()));
         return Answers.of(operator.send("POST", realmPath + "/cloakroom/cards/" + route, request));
+    }
+
+    private static ZoneId zoneNamed(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException unknown) {
+            throw new CommandFailure("This Java does not know the realm's time zone, \"" + name + "\". Update it.");
+        }
     }
 
     private static Bytes bytes(JsonNode answer, String member) {

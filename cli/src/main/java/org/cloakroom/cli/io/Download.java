@@ -27,10 +27,9 @@ public final class Download {
 
     /** Empty if there is no such page. */
     public static Optional<Bytes> of(String url, int maxBytes) throws InterruptedException {
-        URI address = addressOf(url);
         try {
             HttpResponse<InputStream> response = HTTP.send(
-                    HttpRequest.newBuilder(address).timeout(TIMEOUT).build(),
+                    HttpRequest.newBuilder(addressOf(url)).timeout(TIMEOUT).build(),
                     HttpResponse.BodyHandlers.ofInputStream());
             try (InputStream body = response.body()) {
                 if (response.statusCode() == 404) {

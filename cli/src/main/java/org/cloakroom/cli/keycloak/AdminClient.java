@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -95,7 +96,10 @@ public final class AdminClient {
         if (now.isAfter(renewTokenAt)) {
             JsonNode tokens = logIn();
             accessToken = tokens.path("access_token").asText();
-            renewTokenAt = now.plusSeconds(tokens.path("expires_in").asLong() / 2);
+            if (!accessToken.matches("[!-~]+")) {
+                throw new CommandFailure(serverUrl + " did not answer with a token. Is this Keycloak's URL?");
+            }
+            renewTokenAt = now.plusSeconds(tokens.path("expires_in").asInt() / 2);
         }
         return accessToken;
     }
@@ -114,7 +118,11 @@ public final class AdminClient {
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(serverUrl + path)).timeout(TIMEOUT);
+        try {
+            return HttpRequest.newBuilder(new URI(serverUrl + path)).timeout(TIMEOUT);
+        } catch (URISyntaxException e) {
+            throw new CommandFailure(serverUrl + path + " is no valid address.");
+        }
     }
 
     private HttpResponse<String> exchange(HttpRequest.Builder request) {

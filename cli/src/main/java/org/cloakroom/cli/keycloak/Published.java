@@ -1,5 +1,6 @@
 package org.cloakroom.cli.keycloak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.nimbusds.jwt.SignedJWT;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import org.cloakroom.core.escrow.Listing;
 /** What a realm tells anybody. */
 public final class Published {
     private static final int MAX_BYTES = 1024 * 1024;
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private Published() {}
 
@@ -28,10 +30,16 @@ public final class Published {
     public static JsonObject summary(String issuer) throws InterruptedException {
         Bytes body = page(issuer, "/cloakroom/escrow");
         try {
-            return new JsonObject(new ObjectMapper().readValue(body.toArray(), Map.class));
+            return objectOf(JSON.readTree(body.toArray()));
         } catch (IOException notJson) {
             throw new CommandFailure(issuer + " did not answer with JSON.");
         }
+    }
+
+    /** For core's readers, which take no other JSON value. */
+    public static JsonObject objectOf(JsonNode json) {
+        MalformedException.unless(json.isObject(), "the realm has sent something else in place of a JSON object");
+        return new JsonObject(JSON.convertValue(json, Map.class));
     }
 
     /** The edition of the committee that the realm has approved. */

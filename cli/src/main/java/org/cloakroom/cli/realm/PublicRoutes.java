@@ -94,7 +94,7 @@ final class PublicRoutes {
         try {
             return Optional.of(http.send(
                     HttpRequest.newBuilder(URI.create(url)).timeout(TIMEOUT).build(), BodyHandlers.discarding()));
-        } catch (IOException unreachable) {
+        } catch (IOException | IllegalArgumentException unreachable) {
             findings.add(Finding.error(
                     url + " does not answer: " + unreachable + ".",
                     "Check its name and certificate, and run this where your users' browsers are."));

@@ -56,9 +56,9 @@ record Status(JsonNode json) {
                                 .valueStream()
                                 .map(JsonNode::asText)
                                 .collect(Collectors.joining(", ")));
-        out.println(Terminal.printable("  Audit log  " + audit().path("log").asText()));
-        out.println(Terminal.printable("  Log's key  " + audit().path("logKey").asText()));
-        out.println(Terminal.printable("  Auditors   " + (auditors.isMissingNode() ? "none" : committee)));
+        line(out, "  Audit log  " + audit().path("log").asText());
+        line(out, "  Log's key  " + audit().path("logKey").asText());
+        line(out, "  Auditors   " + (auditors.isMissingNode() ? "none" : committee));
     }
 
     void print(PrintWriter out) {
@@ -70,18 +70,26 @@ record Status(JsonNode json) {
                                 attribute.path("type").asText(),
                                 attribute.path("selfAsserted").asBoolean() ? ", self-asserted" : ""))
                 .collect(Collectors.joining(", "));
-        out.println("  Issuer     " + issuer());
-        out.println("  Wallet     " + wallet());
-        out.println("  Certified  " + (attributes.isEmpty() ? "no attributes, only pseudonyms" : attributes));
-        out.println("  Key        " + key());
+        line(out, "  Issuer     " + issuer());
+        line(out, "  Wallet     " + wallet());
+        line(out, "  Certified  " + (attributes.isEmpty() ? "no attributes, only pseudonyms" : attributes));
+        line(out, "  Key        " + key());
         printAudit(out);
         if (json.has("nextKeySignsAt")) {
-            out.println("  A new key, with the settings last saved, signs from "
-                    + json.path("nextKeySignsAt").asText() + ".");
+            line(
+                    out,
+                    "  A new key, with the settings last saved, signs from "
+                            + json.path("nextKeySignsAt").asText() + ".");
         }
         if (json.has("oldKeyExpiresAt")) {
-            out.println("  Credentials under the old key work until "
-                    + json.path("oldKeyExpiresAt").asText() + " at the latest.");
+            line(
+                    out,
+                    "  Credentials under the old key work until "
+                            + json.path("oldKeyExpiresAt").asText() + " at the latest.");
         }
+    }
+
+    private static void line(PrintWriter out, String text) {
+        out.println(Terminal.printable(text));
     }
 }

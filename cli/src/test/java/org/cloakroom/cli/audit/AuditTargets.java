@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.cloakroom.cli.AnswerChecks;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.testing.fuzz.Target;
@@ -69,8 +70,6 @@ public final class AuditTargets implements AutoCloseable {
 
     private void run(String command, Object... arguments) {
         auditor.audit(command, arguments);
-        if (auditor.err.contains("\tat ")) {
-            throw new AssertionError("It prints a stack trace: " + auditor.err);
-        }
+        AnswerChecks.requireSentences(auditor.err);
     }
 }

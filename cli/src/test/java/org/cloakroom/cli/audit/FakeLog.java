@@ -59,6 +59,13 @@ final class FakeLog {
     }
 
     /** In every tree. */
+    void forgetFrom(int position) {
+        List<Stored> later = records.subList(position, records.size());
+        trails.values().forEach(trail -> trail.removeAll(later));
+        later.clear();
+    }
+
+    /** In every tree. */
     void prune(int position) {
         Stored gone = records.get(position);
         Stream.concat(Stream.of(records), trails.values().stream())

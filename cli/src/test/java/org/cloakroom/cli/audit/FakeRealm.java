@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -82,6 +83,8 @@ final class FakeRealm implements AutoCloseable {
     boolean savesEvents = true;
     /** Takes the last part of a route's path. */
     Predicate<String> fails = route -> false;
+    /** Takes a path and its answer, and gives what is sent instead. */
+    volatile BiFunction<String, Bytes, Bytes> onTheWire = (path, answer) -> answer;
 
     private final TestRealm realm = new TestRealm("audited");
     private final List<User> users = new ArrayList<>();
@@ -226,7 +229,9 @@ final class FakeRealm implements AutoCloseable {
                         ? log.answer(path.subList(4, path.size()), query, body)
                         : Optional.of(answer(route, query, body));
         Object content = answer.orElse(Map.of());
-        byte[] bytes = content instanceof String text ? text.getBytes(UTF_8) : JSON.writeValueAsBytes(content);
+        Bytes honest = content instanceof String text ? Bytes.utf8(text) : Bytes.of(JSON.writeValueAsBytes(content));
+        byte[] bytes =
+                onTheWire.apply(exchange.getRequestURI().getPath(), honest).toArray();
         // A connection that stays open would wait for a delayed acknowledgement with every answer.
         exchange.getResponseHeaders().add("Connection", "close");
         exchange.sendResponseHeaders(answer.isPresent() ? 200 : 503, bytes.length);
@@ -275,6 +280,16 @@ final class FakeRealm implements AutoCloseable {
                 .skip(number.apply("first"))
                 .limit(number.apply("max"))
                 .toList();
+    }
+
+    Warrant warrantFor(User user) {
+        return warrant(JSON.valueToTree(Map.of(
+                "user",
+                user.id(),
+                "reason",
+                "Theft",
+                "openingKey",
+                point().encode().toBase64Url())));
     }
 
     private Warrant warrant(JsonNode body) {

@@ -3,7 +3,6 @@ package org.cloakroom.cli.audit.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,8 +29,6 @@ import org.cloakroom.core.receipt.AuditTerms;
 public final class Realm {
     /** As many as Keycloak names in one answer. */
     public static final int MAX_NAMES = 500;
-
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Connection connection;
     private final AdminClient keycloak;
@@ -129,7 +126,7 @@ public final class Realm {
     }
 
     private JsonObject askForPass() {
-        return new JsonObject(JSON.convertValue(post("pass", Map.of()), Map.class));
+        return Published.objectOf(post("pass", Map.of()));
     }
 
     private JsonNode post(String route, Map<String, ?> fields) {
