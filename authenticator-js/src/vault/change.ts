@@ -17,7 +17,7 @@ import {
   type PasswordEntry,
 } from "./entries";
 import type { EndorsedKeys } from "./identity";
-import { type Pins, readHolder, readPins, readSharing, type Sharing } from "./seats/sharing";
+import { type Pins, readHolder, readIds, readPins, readSharing, type Sharing } from "./seats/sharing";
 
 export const SPARE_GROUP_SIZE = 8;
 const CODE_SHARE_SIZE = 144;
@@ -76,7 +76,7 @@ export function readChange(value: unknown): Change {
   const fields = new JsonFields(value);
   const most = MAX_PASSWORDS + MAX_PASSKEYS;
   const objects = (name: string) => (fields.has(name) ? fields.objects(name, 0, most) : []);
-  const ids = (name: string) => (fields.has(name) ? fields.texts(name, 0, most) : []);
+  const ids = (name: string) => (fields.has(name) ? readIds(fields, name) : []);
   return {
     ...(fields.has("seen") && { seen: readSeen(fields.object("seen")) }),
     revoked: ids("revoked"),

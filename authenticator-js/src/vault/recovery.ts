@@ -6,6 +6,7 @@ import type { VaultFailure } from "./failure";
 import { deviceId, publicKeysOf, signingSecret } from "./identity";
 import type { VaultState } from "./membership";
 import type { VaultPorts } from "./ports";
+import { judgeRevocations } from "./seats/barring";
 import type { Session } from "./session";
 
 const MISTAKES: Record<TypingMistake, string> = {
@@ -80,6 +81,12 @@ export function recoveryIds({ members }: VaultState): string[] {
     sharing && !gone ? [keyring.recovery, recovery] : [],
   );
   return [...new Set(keys.map(deviceId))];
+}
+
+/** Whether a key is said to be replaced, on a word that may be a thief's. Its successor may then be theirs too. */
+export function isRecoveryDisputed(vault: VaultState, barring: readonly string[]): boolean {
+  const { barred, confirmed } = judgeRevocations(vault, barring);
+  return recoveryIds(vault).some((id) => barred.includes(id) && !confirmed.includes(id));
 }
 
 export function currentRecoveryIds(vault: VaultState): string[] {

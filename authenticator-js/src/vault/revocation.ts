@@ -7,8 +7,7 @@ import type { Login } from "./fresh-login";
 import { deviceId, type EndorsedKeys } from "./identity";
 import { append, lengthOf, sealChange } from "./journal";
 import { archiveOf, epochOf, homeOf, keysOf, type Recovery, SECRET_SIZE, sealEnvelope } from "./keyring";
-import { judgeRevocations } from "./seats/barring";
-import { MAX_BARRED } from "./seats/sharing";
+import { judgeRevocations, shortlist } from "./seats/barring";
 import { isVouchedFor, vouchedRecovery } from "./seats/vouching";
 import type { Session } from "./session";
 import { latestHead } from "./trail";
@@ -35,6 +34,10 @@ export async function startEpoch(
   const { state, vault, ports } = session;
   const { barred } = judgeRevocations(vault, barring);
   const recovery = replacement ?? vouchedRecovery(vault, state);
+  // Another device may have got in while the user was logging in.
+  if (barred.includes(deviceId(recovery)) || barred.includes(session.deviceId)) {
+    throw new VaultFailure("unfinished", "The recovery key or this device's key has just been replaced. Catch up.");
+  }
   const out = new Set([...barred, ...state.journal.barred, ...state.revoked]);
   // A revoked device could have written the journal that a restore brought back, so only devices from before count.
   const isTrusted = (id: string, keys: EndorsedKeys) =>
@@ -61,7 +64,8 @@ export async function startEpoch(
   const kept = keep.map(({ device }) => device);
   const revoked = view.devices.map(({ id }) => id).filter((id) => !kept.includes(id));
   const { consent } = state.journal;
-  const listed = listOf(barred, state.journal.starter, session.deviceId);
+  const urgent = [...barring, deviceId(state.keyring.recovery), ...revoked];
+  const listed = shortlist(unsaid(barred, state.journal.starter, session.deviceId), urgent);
   // Other devices must not depend on the log to hear who is out, or their next revocation would let them in again.
   const opening = {
     revoked,
@@ -97,7 +101,7 @@ export async function startEpoch(
 }
 
 /** A thief can make the list too long for one change, so it leaves out what this device's own last epoch has. */
-function listOf(barred: readonly string[], last: Starter | undefined, own: string): string[] {
+function unsaid(barred: readonly string[], last: Starter | undefined, own: string): string[] {
   const said = new Set(last && deviceId(last) === own ? last.barred : []);
-  return barred.filter((id) => !said.has(id)).slice(0, MAX_BARRED);
+  return barred.filter((id) => !said.has(id));
 }

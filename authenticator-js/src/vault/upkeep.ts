@@ -13,7 +13,7 @@ import { recoveryOf } from "./keyring";
 import { offeredConsentId } from "./opt-in";
 import type { PinnedLog } from "./pinned-log";
 import { isCopied } from "./records";
-import { currentRecoveryIds, RecoveryKey, recoveryIds } from "./recovery";
+import { currentRecoveryIds, isRecoveryDisputed, RecoveryKey, recoveryIds } from "./recovery";
 import type { Outcome, Revocation } from "./reports";
 import { giveIn, keyringAt, putBack } from "./restore";
 import { startEpoch } from "./revocation";
@@ -56,14 +56,18 @@ interface Renewal {
   readonly recoveryKey: RecoveryKey;
 }
 
-/** Starts an epoch at every log, former ones too. */
+/**
+ * Starts an epoch at every log, former ones too. A recovery key that is in dispute is replaced: the old one may have leaked,
+ * and only a thief may have the new one.
+ */
 async function renewKeys(
   device: DeviceFile,
   { barring, newRecoveryKey, recoveryKey }: Renewal & { readonly newRecoveryKey: boolean },
   tally = new Tally(),
 ): Promise<Outcome> {
   const logs = await device.run((current) => settleSome(current).then(() => current));
-  const replacement = newRecoveryKey ? await recoveryKey.create() : undefined;
+  const replacement =
+    newRecoveryKey || isRecoveryDisputed(logs.state, barring) ? await recoveryKey.create() : undefined;
   const renewal = { barring: [...barring, ...(replacement ? recoveryIds(logs.state) : [])], recoveryKey };
   for (const place of logs.places) {
     const { session, url } = place;
@@ -71,6 +75,9 @@ async function renewKeys(
       if (!session || session.failure) throw logs.failureAt(place);
       await renewAt(device, session.state.log, renewal, replacement);
     });
+    // A log can keep the claim back until it is asked for the epoch.
+    if (!replacement && isRecoveryDisputed((await device.read()).state, barring))
+      return renewKeys(device, { barring, newRecoveryKey: true, recoveryKey });
   }
   // A thief can name a present log's address, which must not make a step that was done there look missed.
   for (const { url } of logs.rumours.filter((rumour) => !logs.places.some((place) => place.url === rumour.url))) {

@@ -149,7 +149,10 @@ export class Vault {
     return this.device.run(history);
   }
 
-  /** Fresh. For this device's own id, which a copy shares, it first joins again under a new key. */
+  /**
+   * Fresh. For this device's own id, which a copy shares, it first joins again under a new key. It also makes a new recovery key
+   * unasked, if too few logs say that the present one was replaced.
+   */
   revoke(deviceId: string, { newRecoveryKey = false }: { newRecoveryKey?: boolean } = {}): Promise<Revocation> {
     return revoke(this.device, deviceId, newRecoveryKey);
   }

@@ -198,7 +198,7 @@ export const TARGETS = [
   binary("readRecord", [content], (bytes) => readRecord(new JsonFields({ time: 1, content: toBase64Url(bytes) }))),
   binary("readWarrant", [new Writer().raw(ones(32)).u64(1).u64(2).text("ada").text("Bo").bytes()], readWarrant),
   binary("readHandoverUrl", [new Writer().raw(ones(48)).text(holder.url).bytes()], readHandoverUrl),
-  target(damage.json)("readChange readSharing readPins readHolder readConsent", [signedChange], readChange),
+  target(damage.json)("readChange readSharing readIds readPins readHolder readConsent", [signedChange], readChange),
   journalTarget(change, signedChange),
   ...PROTOCOL_TARGETS,
   binary("readDrawn readPowers readEvaluated", [fromBase64Url(passwords.drawn)], (bytes) =>

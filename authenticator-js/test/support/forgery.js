@@ -22,6 +22,13 @@ export async function plant(thief, host, { secret, ...named }) {
 export const signedBy = (device) => (member, barred) =>
   signEpoch({ ...member, device: device ?? member.device }, barred, systemRandom);
 
+/** For `forgeEpoch`: a device that is planted at `host`, and made up unless it is given. */
+export async function signedByPlanted(thief, host, given) {
+  const device = given ?? (await madeUpDevice());
+  await plant(thief, host, device);
+  return signedBy(device);
+}
+
 /**
  * The log at `host`, or the only one, starts an epoch whose secret the thief knows, and lists `barred` as revoked, but for `keeping`. `signed` gives more of its first
  * change, from the thief's account with the new keyring. Gives that keyring.

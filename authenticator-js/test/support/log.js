@@ -44,6 +44,8 @@ export class PliableLog {
   key = G1.generator.pow(this.secret);
   account = random(16);
   time = 1_800_000_000;
+  /** In bytes, as at a real log. */
+  maxChange = 262_144;
   tamper = {};
   traffic = [];
   data = null;
@@ -186,6 +188,10 @@ export class PliableLog {
     if (epoch !== this.data.epoch || position !== this.data.changes.length) this.refuse("stale");
   }
 
+  requireFitting(sealed) {
+    if ((typeof sealed === "string" ? fromBase64Url(sealed) : sealed).length > this.maxChange) this.refuse("too-large");
+  }
+
   listOf(call, listDigest) {
     const list = new IdList(this.data.lists[call.device] ?? this.refuse("unknown-list"));
     return toBase64Url(list.digest) === listDigest ? list : this.refuse("unknown-list");
@@ -241,6 +247,7 @@ export class PliableLog {
       call,
     ) => {
       this.requireCurrent(ending, position);
+      this.requireFitting(sealed);
       const epoch = ending + 1;
       const { data } = this;
       for (const device of data.devices) device.envelope = keep.find((kept) => kept.device === device.id)?.envelope;
@@ -257,6 +264,7 @@ export class PliableLog {
     "GET /journal": (_, { from }) => ({ changes: this.data.changes.slice(from, from + 3) }),
     "POST /journal": ({ epoch, position, sealed }, call) => {
       this.requireCurrent(epoch, position);
+      this.requireFitting(sealed);
       this.data.changes.push({ epoch, sealed });
       return this.step(5, call, u32(position));
     },

@@ -6,9 +6,17 @@ import { signEpoch, starterOf } from "../../src/vault/epoch-signature";
 import { deviceId, endorsed } from "../../src/vault/identity";
 import { homeOf } from "../../src/vault/keyring";
 import { areEnough } from "../../src/vault/seats/vouching";
-import { forgeEpoch, madeUpDevice, opensRecoveryEnvelope, plant, signedBy, sitesReadWith } from "../support/forgery";
+import {
+  forgeEpoch,
+  madeUpDevice,
+  opensRecoveryEnvelope,
+  plant,
+  signedBy,
+  signedByPlanted,
+  sitesReadWith,
+} from "../support/forgery";
 import { A, B, C, D, statesOf, url } from "../support/network";
-import { item, largerHousehold, TestDevice } from "../support/vault";
+import { failsWith, item, largerHousehold, TestDevice } from "../support/vault";
 
 const twoOfThree = () => largerHousehold([A, B, C], 2);
 const keysOf = ({ signingKey, sealingKey }) => ({ signingKey, sealingKey });
@@ -20,11 +28,6 @@ async function hiddenRevocation(options) {
   await home.laptop.vault.revoke(stolen, options);
   home.log.at(A).data = before;
   return { ...home, stolen, oldKey };
-}
-
-async function signedByPlanted(phone, device) {
-  await plant(phone, A, device);
-  return signedBy(device);
 }
 
 describe("a revoked thief and one log", () => {
@@ -45,12 +48,12 @@ describe("a revoked thief and one log", () => {
 
   test.for([
     ["nobody", async () => () => ({})],
-    ["a device that only this log lists", async ({ phone }) => signedByPlanted(phone, await madeUpDevice())],
+    ["a device that only this log lists", async ({ phone }) => signedByPlanted(phone, A)],
     [
       "a device with the thief's own endorsement",
       async ({ phone }) => {
         const { endorsement } = await phone.run(async ({ vault }) => vault.device);
-        return signedByPlanted(phone, { ...(await madeUpDevice()), endorsement });
+        return signedByPlanted(phone, A, { ...(await madeUpDevice()), endorsement });
       },
     ],
     [
@@ -87,6 +90,7 @@ describe("a revoked thief and one log", () => {
     const theirs = await madeUpDevice();
     const signed = await signedByPlanted(
       phone,
+      A,
       endorsed(await madeUpDevice(), fromBase64Url(theirs.secret), systemRandom),
     );
     await forgeEpoch(phone, A, { barred: [stolen], recovery: keysOf(theirs), signed });
@@ -100,7 +104,7 @@ describe("a revoked thief and one log", () => {
     expect(log.at(A).data.epoch).toBe(2);
   });
 
-  test("cannot revoke another device, hide an entry, or stop a move", async () => {
+  test("cannot revoke another device, hide an entry, or stop a move away from that log", async () => {
     const { log, laptop, phone, tablet, stolen, bank } = await hiddenRevocation();
     const moves = [{ seat: 2, generation: 1, url: "https://thief.example", logKey: toBase64Url(systemRandom(48)) }];
     const signed = (member, barred) => ({ ...signedBy()(member, barred), moves, turns: [{ id: bank.id, turn: 1 }] });
@@ -112,6 +116,30 @@ describe("a revoked thief and one log", () => {
 
     expect(await log.without([A, B], () => tablet.password(bank))).toBe("secret of bank.example");
     expect(await log.without([A], () => laptop.password(bank))).toBe("secret of bank.example");
+
+    await tablet.vault.forgetLog(A);
+    await tablet.vault.catchUp();
+    expect(await tablet.password(bank)).toBe("secret of bank.example");
+  });
+
+  test("have their changes taken over when that log is caught up, and the user can undo them", async () => {
+    const { laptop, phone, tablet, stolen, bank } = await hiddenRevocation();
+    const moves = [{ seat: 2, generation: 1, url: "https://thief.example", logKey: toBase64Url(systemRandom(48)) }];
+    const signed = (member, barred) => ({ ...signedBy()(member, barred), moves, turns: [{ id: bank.id, turn: 1 }] });
+    await forgeEpoch(phone, A, { barred: [stolen], signed });
+    await tablet.vault.sync();
+    expect(await tablet.password(bank)).toBe("secret of bank.example");
+
+    await tablet.vault.catchUp();
+    for (const { vault } of [tablet, laptop]) await vault.sync();
+    for (const device of [tablet, laptop]) await failsWith(device.password(bank), "bad-input", "removed");
+    await failsWith(tablet.vault.startMove(A, D), "bad-input", "dismiss");
+
+    await tablet.vault.restore(bank.id);
+    await tablet.vault.forgetLog("thief.example");
+    await laptop.vault.sync();
+    expect(await laptop.password(bank)).toBe("secret of bank.example");
+    expect(await tablet.vault.startMove(A, D)).toMatchObject({ to: url(D) });
   });
 
   test("do not fool a device that joins at that log", async () => {

@@ -90,3 +90,27 @@ test("a list that is too long for one change is finished by catching up", async 
   await laptop.vault.catchUp();
   expect(await statesOf(laptop)).toEqual(["ok"]);
 });
+
+test("with two of two, a new recovery key drops a device that one log disowns, and it can join again", async () => {
+  const { log, laptop, phone, bank } = await household([A, B], 2);
+  const disowned = await phone.id();
+  log.at(A).device(disowned).state = "revoked";
+  await laptop.vault.replaceRecoveryKey();
+  expect(log.at(B).device(disowned).state).toBe("revoked");
+  await phone.vault.rejoin();
+  expect(await phone.password(bank)).toBe("secret of bank.example");
+});
+
+test("a revocation asks for a recovery key that `t` logs have, and replaces one that fewer have", async () => {
+  for (const [down, isKept] of [
+    [[C], true],
+    [[B, C], false],
+  ]) {
+    const { log, user, laptop, phone, tablet } = await twoOfThree();
+    await log.without(down, () => laptop.vault.replaceRecoveryKey());
+    const { recoveryKey } = user;
+    await tablet.vault.revoke(await phone.id());
+    expect(user.recoveryKey === recoveryKey).toBe(isKept);
+    expect(await statesOf(laptop)).toEqual(ALL_OK);
+  }
+});

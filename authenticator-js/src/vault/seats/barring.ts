@@ -1,6 +1,7 @@
 // What the user has revoked, and which logs have shut it out.
 import { deviceId } from "../identity";
 import type { Membership, VaultState } from "../membership";
+import { MAX_BARRED } from "./sharing";
 import { areEnough, isCredible, isVouchedFor } from "./vouching";
 
 /** Reads the journals' revocations anew. `barring` is what the user is about to revoke, whose own claims then fall. */
@@ -18,7 +19,8 @@ export function judgeRevocations(
   const confirmed = [...new Set([...barring, ...vault.confirmed, ...agreed])];
   const claimed = members.flatMap((member) => {
     const { starter } = member.journal;
-    return starter && isCredible(vault, starter, confirmed) ? withoutKept(vault, member, starter.barred) : [];
+    const counts = starter && !member.gone && isCredible(vault, starter, confirmed);
+    return counts ? withoutKept(vault, member, starter.barred) : [];
   });
   return { confirmed, barred: [...new Set([...confirmed, ...claimed])] };
 }
@@ -39,6 +41,12 @@ export function unbarredAt(vault: VaultState, member: Membership, barred: readon
 
 export function isBehind(vault: VaultState, member: Membership): boolean {
   return unbarredAt(vault, member).length > 0;
+}
+
+/** As many of `ids` as one list holds. A thief can make them too many, so those that are `urgent` go first. */
+export function shortlist(ids: readonly string[], urgent: readonly string[]): string[] {
+  const all = new Set(ids);
+  return [...new Set([...urgent.filter((id) => all.has(id)), ...ids])].slice(0, MAX_BARRED);
 }
 
 /** An epoch that went to this device, or to a recovery key, did not revoke it. */

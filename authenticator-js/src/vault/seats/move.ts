@@ -21,11 +21,12 @@ import { type Session, wasRefused } from "../session";
 import { settleSteady } from "../sync";
 import { ownHandover, possibleSources } from "./announcement";
 import { askAll, attempt, settleAll } from "./asking";
+import { shortlist } from "./barring";
 import type { Logs } from "./logs";
 import { passkeyShiftOf } from "./parcel";
 import { copyContents, noteMoves } from "./replication";
 import { drawMasks, PASSKEY_FIELD, PASSWORD_FIELD, subsetsOf, weightsOf } from "./shamir";
-import { MAX_BARRED, seatAt } from "./sharing";
+import { seatAt } from "./sharing";
 import { Tally } from "./tally";
 
 /** A joint batch's half for a log that the vault has already. */
@@ -153,7 +154,7 @@ async function arrivingMember(
   const seats = logs.roster.map((seat, index) =>
     index + 1 === move.seat ? seatAt(move.to, seat, seat.generation + 1) : seat,
   );
-  const sharing = { ...logs.sharing, seats, seat: move.seat, barred: logs.state.barred.slice(0, MAX_BARRED) };
+  const sharing = { ...logs.sharing, seats, seat: move.seat, barred: barredForGood(logs) };
   const home = { log: move.to, account: move.account };
   const member: Membership = {
     ...(await dealtMembership(device.ports, logs.state.device, recoveryKey, home, sharing)),
@@ -167,6 +168,16 @@ async function arrivingMember(
     ];
   });
   return member;
+}
+
+/** Every device takes a sharing's list as confirmed, so a claim that may yet fall stays out of it. */
+function barredForGood({ state, joined }: Logs): string[] {
+  // An honest log lists few devices, so one that lists thousands cannot crowd them out.
+  const lists = joined.map(({ view }) => view?.devices ?? []).sort((one, other) => one.length - other.length);
+  return shortlist(
+    state.confirmed,
+    lists.flat().map(({ id }) => id),
+  );
 }
 
 /** The parcels add up to the seat's shares under the new keyring's shifts. The masks hide each source's own from the new log. */

@@ -11,6 +11,8 @@ import type { Logs } from "./logs";
 import { vouchedRecovery } from "./vouching";
 
 export const CHANGE_BYTES = 128 << 10;
+/** With what goes around it, a larger entry or device may not fit a log's 256 KiB. A thief can write one. */
+const MAX_COPIED_BYTES = 254 << 10;
 /** Half of what a log lets a device write. A thief who floods one journal must not use up the owner's quota at the others. */
 const UNASKED_BYTES = 8 << 20;
 
@@ -56,12 +58,16 @@ export async function copyContents(session: Session, { unasked = false } = {}): 
   }
   if (!unasked) state.copied = 0;
   for (const turns of chunksOf(turnsFor(Object.keys(journal.entries)), CHANGE_BYTES)) await write("turns", turns);
-  const missing = Object.values(contents.entries).filter(({ id }) => !entryOf(journal, id));
+  const missing = Object.values(contents.entries).filter((entry) => !entryOf(journal, entry.id) && isCopiable(entry));
   missing.sort((one, other) => Number(isRemoved(contents, one.id)) - Number(isRemoved(contents, other.id)));
   for (const add of chunksOf(missing, CHANGE_BYTES))
     await write("add", add, { turns: turnsFor(add.map(({ id }) => id)) });
   const unnamed = Object.entries(contents.devices).flatMap(([id, device]) => (journal.devices[id] ? [] : device));
-  for (const devices of chunksOf(unnamed, CHANGE_BYTES)) await write("devices", devices);
+  for (const devices of chunksOf(unnamed.filter(isCopiable), CHANGE_BYTES)) await write("devices", devices);
+}
+
+function isCopiable(item: object): boolean {
+  return toUtf8(JSON.stringify(item)).length <= MAX_COPIED_BYTES;
 }
 
 /** Tells devices that know only this log of the moves that came after it. */

@@ -1,17 +1,18 @@
-import { type Bytes, fromBase64Url, Malformed, toBase64Url } from "../../encoding/bytes";
+import { type Bytes, exactly, fromBase64Url, Malformed, toBase64Url } from "../../encoding/bytes";
 import { digest } from "../../encoding/digest";
 import type { JsonFields } from "../../encoding/json";
 import { at } from "../../encoding/lists";
 import { G1 } from "../../groups/points";
 import { MAX_URL, readCount } from "../../log/account";
 import { isSecureBase } from "../../log/address";
+import { ID_SIZE } from "../../log/record";
 import { decodePoint } from "../../passkeys/keys";
 import { MAX_LOGS } from "../entries";
 import { type Keyring, keysOf, SECRET_SIZE } from "../keyring";
 import type { PinnedLog } from "../pinned-log";
 import { PASSKEY_FIELD, weightsOf } from "./shamir";
 
-/** The most that one change lists. */
+/** The most ids in one list. A change with two such lists still fits the 256 KiB that a log takes. */
 export const MAX_BARRED = 4096;
 
 /** `g^k` and `g^x` for a seat's own shares. */
@@ -33,7 +34,7 @@ export interface Sharing {
   readonly seats: readonly Seat[];
   /** This account's, from 1. */
   readonly seat: number;
-  /** What had been revoked by then, and so never had this account's keys. */
+  /** What had been revoked for good by then, and so never had this account's keys. */
   readonly barred: readonly string[];
 }
 
@@ -101,8 +102,13 @@ export function readSharing(fields: JsonFields): Sharing {
     threshold: fields.integer("threshold", 1, seats.length),
     seats,
     seat: fields.integer("seat", 1, seats.length),
-    barred: fields.texts("barred", 0, MAX_BARRED),
+    barred: readIds(fields, "barred"),
   };
+}
+
+/** An honest device lists these again, so a thief must not choose their length. */
+export function readIds(fields: JsonFields, name: string): string[] {
+  return fields.texts(name, 0, MAX_BARRED).map((id) => toBase64Url(exactly(ID_SIZE, fromBase64Url(id), "An id")));
 }
 
 export function readPins(fields: JsonFields): Pins {
