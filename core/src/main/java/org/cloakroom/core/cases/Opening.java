@@ -44,7 +44,8 @@ public final class Opening {
         Member member = verified.committee().members().get(signed.sender());
         MalformedException.unless(
                 approval.get().openingKey().equals(openingKey),
-                "the share of " + member.name() + " is sealed to another realm");
+                "the share of " + member.name()
+                        + " is sealed to another realm, or to a key that this one has replaced; ask for a new approval");
         if (!approval.get().share().holds(verified.target(), verified.committee(), signed.sender(), openingKey)) {
             throw new CheatingException(member, "sent a forged share");
         }

@@ -188,6 +188,13 @@ class EscrowIT {
                         user.path("exists").asText()))
                 .containsExactly(abuser.account().id(), "renamed", "false");
 
+        realm.admin().post(realm.path("/cloakroom/rotate?when=immediate&keys=all"), Map.of());
+        assertThat(realm.open(opener, caseText, approvals).body()).contains("ask for a new approval");
+        List<String> again = List.of(
+                realm.approvals(caseText, board).get(0),
+                Files.readString(member.send("authority", "approve", "--yes", work.write(caseText))));
+        assertThat(json(realm.open(opener, caseText, again)).required("user")).isEqualTo(user);
+
         realm.realm().configure("escrowRetention", "1");
         assertThat(realm.open(opener, caseText, approvals).body()).contains("past the realm's retention time");
         member.run("authority", "review", work.write(caseText)).assertRefused("past the realm's retention time");

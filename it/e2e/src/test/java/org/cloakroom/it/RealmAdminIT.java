@@ -88,6 +88,18 @@ class RealmAdminIT {
 
         cli.succeed("rotate", "--now");
         assertThat(keyIds()).hasSize(1).doesNotContainAnyElementsOf(announced);
+
+        KeyId replaced = key().id();
+        assertThat(cli.run("rotate", "--all").output()).contains("--all goes with --now");
+        for (String query : List.of("keys=all", "when=immediate&keys=some")) {
+            assertThat(admin.send("POST", base + "/cloakroom/rotate?" + query, null)
+                            .statusCode())
+                    .isEqualTo(400);
+        }
+        assertThat(keyIds()).containsExactly(replaced);
+        assertThat(cli.succeed("rotate", "--now", "--all"))
+                .contains("restart its gateway", "approve pending cases again");
+        assertThat(keyIds()).hasSize(1).doesNotContain(replaced);
     }
 
     @Test

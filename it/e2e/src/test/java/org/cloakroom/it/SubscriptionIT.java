@@ -1,6 +1,7 @@
 package org.cloakroom.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,9 +31,11 @@ import org.cloakroom.cli.keycloak.AdminClient;
 import org.cloakroom.cli.process.Children;
 import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.core.credential.Service;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.signon.Nonce;
 import org.cloakroom.core.subscription.Login;
+import org.cloakroom.core.subscription.Passes;
 import org.cloakroom.core.testing.TestSubscriber;
 import org.cloakroom.demo.Radio;
 import org.cloakroom.demo.SiteServer;
@@ -237,6 +240,24 @@ class SubscriptionIT {
     }
 
     @Test
+    void afterALeakKeycloakSignsPassesWithANewKey() {
+        Service before = define("family origin=https://family.example role=premium seats=2 epoch=1h server=realm");
+        HttpDevice ada = subscribers.enrol();
+        Passes passes = new Passes(HttpWallet.metadata(realm).realm(), before);
+        String rotate = "/" + realm.name() + "/cloakroom/rotate?when=immediate";
+        admin.post(rotate, Map.of());
+        assertThat(SeatCalls.service(realm, "family")).isEqualTo(before);
+        Bytes earlier = passAtRealm(new TestSubscriber(ada.renew().credential(), before, 0));
+        passes.verify(earlier, before.passKey());
+
+        admin.post(rotate + "&keys=all", Map.of());
+
+        Service after = SeatCalls.service(realm, "family");
+        passes.verify(passAtRealm(new TestSubscriber(ada.renew().credential(), after, 1)), after.passKey());
+        assertThatThrownBy(() -> passes.verify(earlier, after.passKey())).hasMessageContaining("not signed");
+    }
+
+    @Test
     void nginxAddsTheSharedCredentialForSeatedReadersAlone() throws Exception {
         String origin = "http://news.localhost:" + port;
         Service news = define("news origin=" + origin + " role=premium epoch=15s server=realm");
@@ -343,6 +364,16 @@ class SubscriptionIT {
         assertThat(read.apply(photograph(ada.browser(), metro, t + 2)).output()).contains("\"admit\":true");
         assertThat(read.apply(first).output()).contains("wrong_epoch");
         read.apply(folder.resolve("gate/issuer")).assertRefused("is not a PNG or JPEG picture");
+    }
+
+    private Bytes passAtRealm(TestSubscriber seat) {
+        long t = SeatCalls.roomyEpoch(seat.service);
+        Bytes login = seat.login(
+                Nonce.random(RANDOMNESS), t, 1, PublishedLists.of(realm).lists(), RANDOMNESS);
+        SeatCalls.Answer answer =
+                SeatCalls.atRealm(realm.issuer(), seat.service.name()).post("login", login);
+        assertThat(answer.outcome()).isEqualTo("pass");
+        return answer.body();
     }
 
     private Service define(String row) {

@@ -34,6 +34,7 @@ import org.cloakroom.keycloak.realm.RealmIssuer;
 import org.cloakroom.keycloak.realm.Timing;
 import org.cloakroom.keycloak.realm.WalletClient;
 import org.cloakroom.keycloak.storage.Transactions;
+import org.cloakroom.keycloak.subscription.Services;
 import org.keycloak.events.admin.OperationType;
 import org.keycloak.events.admin.ResourceType;
 import org.keycloak.models.KeycloakSession;
@@ -104,10 +105,22 @@ public final class AdminResource {
 
     @POST
     @Path("rotate")
-    public void rotate(@QueryParam("when") @DefaultValue("next-period") String when) {
+    public void rotate(
+            @QueryParam("when") @DefaultValue("next-period") String when,
+            @QueryParam("keys") @DefaultValue("signing") String keys) {
         auth.realm().requireManageRealm();
         try {
-            AdminCalls.issuer(session).rotate(Timing.parse(when, "when"));
+            RealmIssuer issuer = AdminCalls.issuer(session);
+            Timing timing = Timing.parse(when, "when");
+            if (!keys.equals("signing")) {
+                MalformedException.unless(keys.equals("all"), "keys must be signing or all");
+                MalformedException.unless(timing == Timing.IMMEDIATE, "keys=all needs when=immediate");
+                // These commit first, so a node that sees the new signing key also finds them.
+                Transactions realm = Transactions.beside(session);
+                new Services(realm, issuer).replacePassSecret();
+                new Committees(realm, issuer.realmId()).replaceOpeningSecret();
+            }
+            issuer.rotate(timing);
         } catch (MalformedException e) {
             throw ErrorResponse.error(e.getMessage(), Response.Status.BAD_REQUEST);
         }
@@ -115,7 +128,7 @@ public final class AdminResource {
                 .operation(OperationType.ACTION)
                 .resource(ResourceType.COMPONENT)
                 .resourcePath(session.getContext().getUri())
-                .representation(Map.of("when", when))
+                .representation(Map.of("when", when, "keys", keys))
                 .success();
     }
 

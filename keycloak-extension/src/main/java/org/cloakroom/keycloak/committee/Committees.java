@@ -111,7 +111,12 @@ public final class Committees {
 
     /** It does not follow from the realm's signing key, so that shares on their way survive a rotation. */
     public Scalar openingSecret() {
-        return new StoredSecret(records, "cloakroom-opening-key").get();
+        return openingKey().get();
+    }
+
+    /** Voids every approval that has been given so far. */
+    public void replaceOpeningSecret() {
+        openingKey().replace();
     }
 
     /** Adds a committee, or replaces an earlier edition of it, whose purpose it keeps. */
@@ -142,6 +147,10 @@ public final class Committees {
                 stored -> new Stored(stored.committees().stream()
                         .map(one -> one.key().equals(key) ? one.asWithdrawn() : one)
                         .toList()));
+    }
+
+    private StoredSecret openingKey() {
+        return new StoredSecret(records, "cloakroom-opening-key");
     }
 
     private static List<Approved> with(List<Approved> before, Approved next) {

@@ -25,6 +25,7 @@ final class ServiceDesk {
 
     private final ServiceRow row;
     private final RealmId realm;
+    private final KeyId signingKey;
     private final Scalar passSecret;
     private final SeatServer server;
     private @Nullable Ready ready;
@@ -32,15 +33,17 @@ final class ServiceDesk {
     private record Ready(
             List<KeyId> keys, Optional<Bytes> lists, Optional<AuditDemand> audit, SignOnVerifier verifier) {}
 
-    ServiceDesk(ServiceRow row, RealmId realm, Scalar passSecret) {
+    ServiceDesk(ServiceRow row, RealmId realm, KeyId signingKey, Scalar passSecret) {
         this.row = row;
         this.realm = realm;
+        this.signingKey = signingKey;
         this.passSecret = passSecret;
         this.server = new SeatServer(realm, row.withPassKey(G1.GENERATOR.times(passSecret)));
     }
 
-    boolean isFor(ServiceRow other, RealmId otherRealm) {
-        return row.equals(other) && realm.equals(otherRealm);
+    /** The pass secret changes only together with the signing key, which every node knows without a query. */
+    boolean isFor(ServiceRow other, RealmId otherRealm, KeyId otherKey) {
+        return row.equals(other) && realm.equals(otherRealm) && signingKey.equals(otherKey);
     }
 
     SeatServer server() {

@@ -28,8 +28,17 @@ public record Services(Transactions transactions, RealmIssuer issuer) {
                 .toList();
     }
 
+    /** Nodes read it again only when the signing key changes, so replace that next. */
+    public void replacePassSecret() {
+        passKey().replace();
+    }
+
     Scalar passSecret() {
+        return passKey().get();
+    }
+
+    private StoredSecret passKey() {
         Bytes owner = Bytes.frame(List.of(issuer.realmId().bytes(), Bytes.utf8("subscriptions")));
-        return new StoredSecret(Records.of(transactions, owner), "cloakroom-pass-key").get();
+        return new StoredSecret(Records.of(transactions, owner), "cloakroom-pass-key");
     }
 }
