@@ -76,12 +76,15 @@ export function Consent({ view, answer }: Question<ConsentView, ConsentAnswer>) 
           ))}
         {disclosure.unasked.length > 0 && (
           <li>
-            {disclosure.unasked.map(({ attribute }, index) => (
-              <Fragment key={attribute.name}>
-                {index > 0 && text("app.listSeparator")}
-                <bdi>{attribute.label}</bdi>
-              </Fragment>
-            ))}
+            {message("consent.notLearns.unasked")}{" "}
+            <span class="hint">
+              {disclosure.unasked.map(({ attribute }, index) => (
+                <Fragment key={attribute.name}>
+                  {index > 0 && text("app.listSeparator")}
+                  <bdi>{attribute.label}</bdi>
+                </Fragment>
+              ))}
+            </span>
           </li>
         )}
         {!request.links && !asksForAccountName(view) && <li>{message("consent.notLearns.account")}</li>}

@@ -17,16 +17,21 @@ const WARNINGS: readonly HomeNotice[] = ["loginNeeded", "renewalFailed", "device
 
 export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { fail(error: unknown): void }) {
   const { account, others, provider, notice } = view;
-  const hint = [message(account ? "home.next.renew" : "home.next.setUp", { provider })];
+  const isWarning = notice !== undefined && WARNINGS.includes(notice);
+  // With nothing to go on to, "Continue" would be taken for the way out, and contact the provider.
+  const isSettled = account && stateOf(account, view.now) === "valid" && !isWarning && !account.proposal?.sent;
+  const renew = () => answer({ action: "renew" });
+  const next = account ? "home.next.renew" : "home.next.setUp";
+  const hint = [message(isSettled ? "home.renewEarly.hint" : next, { provider })];
   if (view.recentSignOn) hint.push([" ", ...message("home.recentSignOn")]);
   return (
     <Screen
       name="home"
       title={message(account ? "home.title" : "home.empty.title")}
-      onContinue={() => answer({ action: "renew" })}
+      onContinue={() => isSettled || renew()}
     >
       {notice && (
-        <p role="status" class={WARNINGS.includes(notice) ? "notice warning" : "notice"}>
+        <p role="status" class={isWarning ? "notice warning" : "notice"}>
           {typeof notice === "string"
             ? message(`home.notice.${notice}`, { provider })
             : message("home.notice.codeAccepted", { code: notice.acceptedCode })}
@@ -34,7 +39,16 @@ export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { 
       )}
       {account?.proposal?.sent && <p class="notice warning">{message("home.unfinishedReplacement")}</p>}
       {account ? <Pass account={account} now={view.now} /> : <p>{message("home.empty.body", { provider })}</p>}
-      <Actions hint={hint} />
+      {isSettled ? (
+        <div class="actions">
+          <p class="hint">{hint}</p>
+          <button type="button" onClick={renew}>
+            {message("home.renewEarly")}
+          </button>
+        </div>
+      ) : (
+        <Actions hint={hint} />
+      )}
       <Subscriptions view={view} answer={answer} />
       {account?.credential.facts.audit && <HistoryOffer open={() => answer({ action: "history" })} />}
       {(account || view.sites.length > 0) && (
@@ -64,16 +78,20 @@ export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { 
   );
 }
 
+function stateOf({ credential }: ReadyAccount, now: number): "valid" | "ending" | "expired" {
+  const { expiry, schema } = credential.facts;
+  if (credential.revoked || !isLive(expiry, schema.period, now)) return "expired";
+  return isRenewable(expiry, schema.period, now) ? "ending" : "valid";
+}
+
 function Pass({ account, now }: { account: ReadyAccount; now: number }) {
   const { facts } = account.credential;
-  const { expiry, schema } = facts;
   const items = itemsOf(facts);
-  const liveState = isRenewable(expiry, schema.period, now) ? "ending" : "valid";
-  const state = isLive(expiry, schema.period, now) && !account.credential.revoked ? liveState : "expired";
+  const state = stateOf(account, now);
   return (
     <section class="pass" data-state={state}>
       <h2>{message("home.pass", { account: account.name })}</h2>
-      <p class="validity">{message(`home.pass.${state}`, { time: formatTime(expiry) })}</p>
+      <p class="validity">{message(`home.pass.${state}`, { time: formatTime(facts.expiry) })}</p>
       {items.length > 0 && (
         <ul>
           {items.map((item) => (

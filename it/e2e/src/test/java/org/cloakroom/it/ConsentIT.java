@@ -43,6 +43,15 @@ class ConsentIT {
     }
 
     @Test
+    void labelsThatAreNotSharedComeUnderAHeadingSoThatNoneReadsAsAStatement() {
+        Visitor ada = enrolledAt(stage.site(CLUB, realm), realm.newAccount());
+
+        assertThat(ada.wallet().on(CONSENT).text())
+                .containsSubsequence("It does not learn", "The other details on your pass", "Date of birth");
+        ada.browser().saveScreenshot("consent-unasked");
+    }
+
+    @Test
     void anOptionalItemIsSentOnlyWhileTicked() {
         Visitor ada = enrolledAt(shop, realm.newAccount());
         WalletPage wallet = ada.wallet().on(CONSENT);

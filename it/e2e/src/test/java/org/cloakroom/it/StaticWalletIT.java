@@ -176,7 +176,7 @@ class StaticWalletIT {
         assertThat(ada.logInToApp()).isEqualTo(Detour.NONE);
 
         ada.browser().open(host.url());
-        ada.visitor().wallet().on(HOME).proceed();
+        ada.visitor().wallet().setUpOrRenew();
         assertThat(ada.visitor().wallet().notice()).contains("up to date");
         assertThat(ada.due().logInToApp()).isEqualTo(Detour.RENEWED);
     }

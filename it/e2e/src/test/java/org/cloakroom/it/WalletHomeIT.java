@@ -55,6 +55,20 @@ class WalletHomeIT {
     }
 
     @Test
+    void aPassThatNeedsNothingIsRenewedOnlyByAButtonThatSaysSo() {
+        ada.enrolFromHome(realm.walletUrl());
+        openHome();
+        assertThat(wallet.text()).contains("ready to use").doesNotContain("Continue");
+        browser.saveScreenshot("home-settled");
+
+        assertThat(TestKeycloak.running().accessLog().during(() -> {
+                    wallet.choose("Renew my pass now");
+                    assertThat(wallet.notice()).contains("up to date");
+                }))
+                .anyMatch(line -> line.contains("/cloakroom/credentials"));
+    }
+
+    @Test
     void forgettingSitesKeepsTheAccountsThere() {
         String subject = ada.firstSignOn(shop).subject();
         ada.signOn(forum);

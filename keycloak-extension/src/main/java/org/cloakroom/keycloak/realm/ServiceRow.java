@@ -65,7 +65,7 @@ public record ServiceRow(Service draft, String role) {
             Service service = row.draft;
             String source = row.role.isEmpty()
                     ? ""
-                    : " roles=\"%s\" label=\"Subscribes to %s\"".formatted(row.role, service.name());
+                    : " roles=\"%s\" label=\"Subscription to %s\"".formatted(row.role, service.name());
             add(all, service.plan(), AttributeType.BOOLEAN, source);
             add(all, service.until(), AttributeType.DATE, "");
         }

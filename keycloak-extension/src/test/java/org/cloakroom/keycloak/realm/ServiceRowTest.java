@@ -46,7 +46,7 @@ class ServiceRowTest {
                 .containsExactly(
                         "paidUntil:date from=end",
                         "rider:boolean",
-                        "plan.music:boolean roles=\"gold plan\" label=\"Subscribes to music\"");
+                        "plan.music:boolean roles=\"gold plan\" label=\"Subscription to music\"");
         assertThatThrownBy(() -> ServiceRow.certifying(List.of("paidUntil"), rows))
                 .hasMessageContaining("needs paidUntil as a date");
     }

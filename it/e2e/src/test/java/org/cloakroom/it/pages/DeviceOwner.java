@@ -30,9 +30,9 @@ public record DeviceOwner(Visitor visitor, String walletUrl) {
         return wallet().on(HOME);
     }
 
-    /** Continues from the home page, which sets up or renews. In a new browser that leads to {@code RESTORE}. */
+    /** Sets up or renews from the home page. In a new browser that leads to {@code RESTORE}. */
     public WalletPage logInFromHome(Screen next) {
-        openHome().proceed();
+        openHome().setUpOrRenew();
         return passLogin(next);
     }
 

@@ -38,6 +38,11 @@ public final class WalletPage {
         button("Continue").click();
     }
 
+    /** The home page's first button, whose name depends on whether the pass needs attention. */
+    public void setUpOrRenew() {
+        browser.find(By.cssSelector("main[data-screen=home] .actions button")).click();
+    }
+
     public void cancel() {
         button("Cancel").click();
     }
