@@ -1,6 +1,7 @@
 import { Exchange, type Next, Refused } from "./exchange";
 import { element, fieldsOf, message, onSubmit, pointFormsAt, showError, submit } from "./page";
 import { brokenRules, type Rule } from "./policy";
+import type { Wanted } from "./possession";
 import { type Entry, type Owner, Store, uidOf } from "./store";
 
 interface Settings {
@@ -9,9 +10,11 @@ interface Settings {
   /** The user's live credentials. */
   readonly devices: readonly { readonly uid: string; readonly label: string }[];
   readonly policy: readonly Rule[];
+  readonly wanted: Wanted | null;
 }
 
-export async function startEnrolment(form: HTMLFormElement, { next, owner, devices, policy }: Settings): Promise<void> {
+export async function startEnrolment(form: HTMLFormElement, settings: Settings): Promise<void> {
+  const { next, owner, devices, policy } = settings;
   const store = await Store.open().catch(() => undefined);
   if (!store) return showError(message(form, "noStorage"));
   const exchange = new Exchange(next, store);
@@ -29,7 +32,8 @@ export async function startEnrolment(form: HTMLFormElement, { next, owner, devic
     const password = chosenPassword(form, policy);
     try {
       const { issued } = await exchange.send<{ issued: string }>("issue", [["replaces", device?.uid ?? ""]]);
-      await exchange.adopt(issued, password, { owner, subject: owner.account, old }, fieldsOf(form));
+      const adoption = { owner, subject: owner.account, old, wanted: settings.wanted ?? undefined };
+      await exchange.adopt(issued, password, adoption, fieldsOf(form));
     } finally {
       pointFormsAt(exchange.next.action);
     }

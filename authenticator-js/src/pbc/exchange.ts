@@ -3,6 +3,7 @@ import { frame } from "../encoding/writer";
 import { systemRandom } from "../groups/random";
 import { wrap } from "./credential";
 import { logIn } from "./login";
+import { keepPossession, type Wanted } from "./possession";
 import type { Entry, Owner, Store } from "./store";
 
 /** The realm's next challenge, and the address that takes the answer. Each serves once. */
@@ -10,6 +11,14 @@ export interface Next {
   readonly realm: string;
   readonly challenge: string;
   readonly action: string;
+}
+
+interface Adoption {
+  readonly owner: Owner;
+  readonly subject: string;
+  readonly old: Entry | undefined;
+  /** If the confirming token also counts as the login at a holder-of-key site. */
+  readonly wanted?: Wanted | undefined;
 }
 
 type Purpose = "login" | "check" | "confirm";
@@ -49,14 +58,16 @@ export class Exchange {
   async adopt(
     issued: string,
     password: string,
-    { owner, subject, old }: { owner: Owner; subject: string; old: Entry | undefined },
+    { owner, subject, old, wanted }: Adoption,
     fields: readonly [string, string][],
   ): Promise<Entry> {
     const credential = wrap(fromBase64Url(issued), password);
     const entry = { ...owner, realm: this.next.realm, credential, storedAt: Date.now() };
     await this.store.change({ keep: entry });
+    const { token, possession } = logIn(credential, password, this.request("confirm", subject), systemRandom, wanted);
+    if (wanted && possession) await keepPossession(wanted, possession);
     try {
-      await this.send("confirm", [...fields, ["token", this.token(entry, password, "confirm", subject)]]);
+      await this.send("confirm", [...fields, ["token", toBase64Url(token)]]);
     } catch (error) {
       if (error instanceof Refused) await this.store.change({ drop: [entry] });
       throw error;

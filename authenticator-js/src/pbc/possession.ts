@@ -1,13 +1,13 @@
 import { type Bytes, toBase64Url } from "../encoding/bytes";
 import type { SiteChallenge } from "./login";
 
-/** `Possession.Wanted`, as the login page gets it. */
+/** `Possession.Wanted`, as a page gets it. */
 export interface Wanted extends SiteChallenge {
   readonly destination: string;
 }
 
 /**
- * Takes a login's proof of possession, which must never reach Keycloak. The login page awaits this before it sends the token, so a
+ * Takes a login's proof of possession, which must never reach Keycloak. A page awaits this before it sends the token, so a
  * mistyped password leads here too, and the next try's proof replaces this one.
  */
 export async function keepPossession({ challenge, destination }: Wanted, possession: Bytes): Promise<void> {

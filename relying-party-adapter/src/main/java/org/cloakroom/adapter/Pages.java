@@ -29,11 +29,6 @@ final class Pages {
                     + PageShell.sourceOf(WAITING_SCRIPT));
 
     private static final String STYLE = """
-            html{background:#f2f4f3;color:#17211e;--card:#fff;--line:#dde3e0;--muted:#53615c;--accent:#0f6b5c}
-            @media(prefers-color-scheme:dark){html{background:#0e1412;color:#e8eeeb;--card:#18201d;--line:#2e3a35;--muted:#a4b2ac;--accent:#6fd6bd}}
-            main{font:1rem/1.5 system-ui,sans-serif;max-width:30rem;margin:8vh auto;padding:1rem clamp(1rem,5vw,2rem);overflow-wrap:anywhere;background:var(--card);border:1px solid var(--line);border-radius:1rem}
-            h1{font-size:1.5rem;line-height:1.25}
-            a{color:var(--accent);font-weight:600}
             details,small{color:var(--muted)}
             details{margin:1rem 0;font-size:.875rem}
             #link{user-select:all}

@@ -12,7 +12,6 @@ import org.cloakroom.adapter.KeyHolder;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.pbc.Confirmation;
 import org.cloakroom.it.harness.Account;
-import org.cloakroom.it.harness.Axe;
 import org.cloakroom.it.harness.Browser;
 import org.cloakroom.it.harness.Display;
 import org.cloakroom.it.harness.Http;
@@ -47,13 +46,13 @@ abstract class HolderOfKeyFixture {
     final List<Payroll> sites = new ArrayList<>();
 
     @BeforeAll
-    void theFirstLoginSetsUpTheBrowserButConfirmsNoKey() {
+    void theLoginThatSetsUpTheBrowserAlreadyCounts() {
         realm.live().moveTo(relay.url());
-        browser.open(site(Protocol.OIDC).withMapper(false).signIn());
+        Payroll site = site(Protocol.OIDC).withMapper(false);
+        browser.open(site.signIn());
         pages.useOrdinaryPassword(ada).choose(PASSWORD);
 
-        assertThat(refusal()).isEqualTo("UNCONFIRMED");
-        Axe.audit(browser, "holder-unconfirmed", DISPLAYS);
+        assertThat(site.awaitUser(browser).subject()).isEqualTo(ada.id());
     }
 
     @AfterEach

@@ -21,6 +21,7 @@ import org.cloakroom.it.holderofkey.Payroll.Protocol;
 import org.cloakroom.it.holderofkey.TokenEndpoint;
 import org.cloakroom.it.pages.LoginPage;
 import org.cloakroom.it.pages.OtpPage;
+import org.cloakroom.it.pbc.PasswordPages;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,6 +115,8 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
             assertThat(thief.text()).contains("in the browser tab where you typed your password");
             assertThat(thief.find(By.linkText("Back to the application")).getDomAttribute("href"))
                     .isEqualTo(site.home());
+            assertThat(thief.find(By.tagName("main")).getCssValue("border-radius"))
+                    .isEqualTo("16px");
             Axe.audit(thief, "holder-missing-proof", DISPLAYS);
         }
 
@@ -218,6 +221,27 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
     }
 
     @Test
+    void settingUpCountsAfterTheLoginFlowButNotWhenTheAddressAsksForIt() {
+        Payroll saml = site(Protocol.SAML).withMapper(true);
+        Payroll oidc = site(Protocol.OIDC).withMapper(false);
+        Account bob = realm.live().newAccount();
+        try (Browser fresh = new Stage().browser()) {
+            PasswordPages his = new PasswordPages(fresh, realm);
+            Attempt attempt = new Attempt(oidc, relay);
+            String brought = oidc.intercept(fresh, () -> {
+                fresh.open(attempt.url() + "&kc_action=cloakroom-set-password");
+                his.useOrdinaryPassword(bob).choose(PASSWORD);
+            });
+            assertRefused(attempt.bring(brought, UnaryOperator.identity()), "UNCONFIRMED", "");
+        }
+        try (Browser fresh = new Stage().browser()) {
+            fresh.open(saml.signIn());
+            new PasswordPages(fresh, realm).useOrdinaryPassword(bob).choose(PASSWORD);
+            assertThat(saml.awaitUser(fresh).subject()).isEqualTo(bob.username());
+        }
+    }
+
+    @Test
     void samlFailsClosedWithoutTheMapperOrTheCredentialAndWhenEncrypted() {
         Payroll site = site(Protocol.SAML);
         logIn(site.signIn());
@@ -225,6 +249,7 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
 
         takeTheAlternative(site.withMapper(false).signIn());
         assertThat(refusal()).isEqualTo("UNCONFIRMED");
+        Axe.audit(browser, "holder-unconfirmed", DISPLAYS);
 
         String certificate =
                 realm.admin().get(realm.path("/keys")).findValue("certificate").asText();

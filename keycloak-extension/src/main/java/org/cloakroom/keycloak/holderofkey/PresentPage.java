@@ -35,11 +35,6 @@ final class PresentPage {
             "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none';"
                     + " frame-ancestors 'none'; script-src " + PageShell.sourceOf(SCRIPT);
 
-    private static final String STYLE = """
-            html{background:Canvas;color:CanvasText}
-            main{font:1rem/1.5 system-ui,sans-serif;max-width:32rem;margin:10vh auto;padding:0 1.5rem}
-            """;
-
     private static final String BODY = """
             <form method="post" hidden><input type="hidden" name="challenge"><input type="hidden" name="possession"></form>
             <main hidden data-missing-proof>
@@ -67,7 +62,7 @@ final class PresentPage {
         String page = PageShell.around(
                 escapeAttribute(session.getContext().resolveLocale(null).toLanguageTag()),
                 escapeAttribute(messages.getMessage("cloakroomPresentTitle")),
-                STYLE,
+                "",
                 BODY.formatted(
                         escapeAttribute(messages.getMessage("cloakroomRefusalTitle")),
                         escapeAttribute(messages.getMessage("cloakroomPresentMissing")),

@@ -4,10 +4,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 import org.cloakroom.core.pbc.RealmKey;
+import org.cloakroom.core.pbc.Token;
 import org.cloakroom.keycloak.devices.DeviceNames;
 import org.cloakroom.keycloak.pbc.keys.RealmKeys;
+import org.jspecify.annotations.Nullable;
 import org.keycloak.authentication.AuthenticatorUtil;
 import org.keycloak.authentication.RequiredActionContext;
 import org.keycloak.common.util.Time;
@@ -25,7 +28,12 @@ record Enrolment(RequiredActionContext context) {
     private static final String CONFIRMED = "cloakroom.pbc.confirmed";
 
     /** For src/pbc/enrolment-page.ts. */
-    private record Settings(Challenges.Next next, Owner owner, List<Device> devices, List<PolicyRule> policy) {}
+    private record Settings(
+            Challenges.Next next,
+            Owner owner,
+            List<Device> devices,
+            List<PolicyRule> policy,
+            Possession.@Nullable Wanted wanted) {}
 
     private record Device(String uid, String label) {}
 
@@ -35,19 +43,23 @@ record Enrolment(RequiredActionContext context) {
                 .map(device -> new Device(device.uid().toBase64Url(), device.label()))
                 .toList();
         List<PolicyRule> policy = PolicyRule.allOf(context.getRealm().getPasswordPolicy(), context.getUser(), form);
-        context.challenge(form.setAttribute("settings", Json.write(new Settings(next(), owner(), devices, policy)))
-                .setAttribute("username", context.getUser().getUsername())
-                .setAttribute("label", DeviceNames.ofRequest(context.getSession()))
-                .setAttribute("canBeDeclined", Prompt.canBeDeclined(login()))
-                .setAttribute(
-                        "deletesHash",
-                        ActionSettings.of(context.getRealm()).deletesHash()
-                                && context.getUser()
-                                        .credentialManager()
-                                        .getStoredCredentialsByTypeStream(PasswordCredentialModel.TYPE)
-                                        .findAny()
-                                        .isPresent())
-                .createForm("cloakroom-password-set.ftl"));
+        Possession.Wanted wanted = provesPossession()
+                ? Possession.wantedIn(context.getSession(), login()).orElse(null)
+                : null;
+        context.challenge(
+                form.setAttribute("settings", Json.write(new Settings(next(), owner(), devices, policy, wanted)))
+                        .setAttribute("username", context.getUser().getUsername())
+                        .setAttribute("label", DeviceNames.ofRequest(context.getSession()))
+                        .setAttribute("canBeDeclined", Prompt.canBeDeclined(login()))
+                        .setAttribute(
+                                "deletesHash",
+                                ActionSettings.of(context.getRealm()).deletesHash()
+                                        && context.getUser()
+                                                .credentialManager()
+                                                .getStoredCredentialsByTypeStream(PasswordCredentialModel.TYPE)
+                                                .findAny()
+                                                .isPresent())
+                        .createForm("cloakroom-password-set.ftl"));
     }
 
     void process() {
@@ -70,9 +82,10 @@ record Enrolment(RequiredActionContext context) {
     }
 
     private void confirm(Posted posted) {
-        Optional<Offer> offer = Offer.take(login(), context.getUser())
-                .filter(made -> made.isConfirmed(challenges(), posted, owner().account()));
-        if (offer.isEmpty()) {
+        Optional<Offer> offer = Offer.take(login(), context.getUser());
+        Optional<Token.Verified> token =
+                offer.flatMap(made -> made.confirmation(challenges(), posted, owner().account()));
+        if (token.isEmpty()) {
             refuse(Errors.INVALID_USER_CREDENTIALS, "cloakroomPasswordFailed");
             return;
         }
@@ -83,10 +96,10 @@ record Enrolment(RequiredActionContext context) {
             refuse(Errors.INVALID_INPUT, "cloakroomPasswordBadLabel");
             return;
         }
-        store(offer.get(), label, posted);
+        store(offer.orElseThrow(), token.get(), label, posted);
     }
 
-    private void store(Offer offer, String label, Posted posted) {
+    private void store(Offer offer, Token.Verified token, String label, Posted posted) {
         UserModel user = context.getUser();
         ActionSettings settings = ActionSettings.of(context.getRealm());
         Optional<DevicePassword> old = DevicePassword.find(user, offer.replaces());
@@ -122,8 +135,19 @@ record Enrolment(RequiredActionContext context) {
         if (posted.isTicked("logout-sessions")) {
             AuthenticatorUtil.logoutOtherSessions(context);
         }
+        if (provesPossession()) {
+            Possession.verified(context.getSession(), login(), token, Bytes.fromBase64Url(offer.keyId()));
+        }
         login().setAuthNote(CONFIRMED, "true");
         answer("live", offer.uid());
+    }
+
+    /**
+     * Such a user could log in again at once with the new password, so a second login would prove nothing more. One who came by a
+     * link, another provider or an earlier session may not have passed the flow's other factors.
+     */
+    private boolean provesPossession() {
+        return Prompt.wasAdded(login());
     }
 
     /** Keycloak refuses a label that another of the user's devices has. */

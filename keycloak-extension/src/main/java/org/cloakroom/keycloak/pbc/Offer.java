@@ -32,12 +32,11 @@ record Offer(String userId, String uid, String keyId, String replaces) {
         return offer.filter(made -> made.userId.equals(user.getId()));
     }
 
-    boolean isConfirmed(Challenges challenges, Posted posted, String subject) {
+    /** The token with which the device has shown that it holds this credential. */
+    Optional<Token.Verified> confirmation(Challenges challenges, Posted posted, String subject) {
         Optional<Token> token = posted.tokens().stream()
                 .filter(sent -> sent.uid().toBase64Url().equals(uid))
                 .findFirst();
-        return challenges
-                .verify(token, Optional.of(Bytes.fromBase64Url(keyId)), Step.CONFIRM, subject)
-                .isPresent();
+        return challenges.verify(token, Optional.of(Bytes.fromBase64Url(keyId)), Step.CONFIRM, subject);
     }
 }

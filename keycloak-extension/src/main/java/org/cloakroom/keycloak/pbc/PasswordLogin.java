@@ -76,7 +76,8 @@ class PasswordLogin extends UsernamePasswordForm {
         Optional<Offer> confirmed = Optional.empty();
         if (step(context) == Step.CONFIRM) {
             confirmed = Offer.take(context.getAuthenticationSession(), user)
-                    .filter(offer -> offer.isConfirmed(challenges(context), posted(context), subject(context)));
+                    .filter(offer -> offer.confirmation(challenges(context), posted(context), subject(context))
+                            .isPresent());
         }
         if (confirmed.isEmpty()) {
             accepted = verify(context, step(context) == Step.CONFIRM ? List.of() : DevicePassword.allOf(user));

@@ -15,7 +15,7 @@ public final class Possession {
     private Possession() {}
 
     /**
-     * What the client asks of the user. The login page gets it as JSON, and hands it to src/pbc/possession.ts.
+     * What the client asks of the user. The page gets it as JSON, and hands it to src/pbc/possession.ts.
      *
      * @param destination where the proof goes
      */
@@ -45,8 +45,8 @@ public final class Possession {
     }
 
     /**
-     * Told once a user has logged in with this token, which the page made together with its proof of possession. The key is
-     * enabled, but need not be the active one. Tokens that confirm a new credential never come here.
+     * Told once a user has logged in or set up the browser with this token, which the page made together with its proof of possession. The key is
+     * enabled, but need not be the active one.
      */
     static void verified(KeycloakSession session, AuthenticationSessionModel login, Token.Verified token, Bytes keyId) {
         wanted(login)

@@ -40,6 +40,11 @@ final class Prompt {
         }
     }
 
+    /** Whether the user has passed the login flow at its highest level just now, and is here only because of that. */
+    static boolean wasAdded(AuthenticationSessionModel login) {
+        return login.getAuthNote(OPTIONAL) != null;
+    }
+
     static boolean canBeDeclined(AuthenticationSessionModel login) {
         return Boolean.parseBoolean(login.getAuthNote(OPTIONAL))
                 && login.getAuthenticatedUser().getRequiredActionsStream().noneMatch(SetPasswordAction.ID::equals);

@@ -14,13 +14,18 @@ public final class PageShell {
             <link rel="icon" href="data:,">
             <title>%s</title>
             <style>
+            html{background:#f2f4f3;color:#17211e;--card:#fff;--line:#dde3e0;--muted:#53615c;--accent:#0f6b5c}
+            @media(prefers-color-scheme:dark){html{background:#0e1412;color:#e8eeeb;--card:#18201d;--line:#2e3a35;--muted:#a4b2ac;--accent:#6fd6bd}}
+            main{font:1rem/1.5 system-ui,sans-serif;max-width:30rem;margin:8vh auto;padding:1rem clamp(1rem,5vw,2rem);overflow-wrap:anywhere;background:var(--card);border:1px solid var(--line);border-radius:1rem}
+            h1{font-size:1.5rem;line-height:1.25}
+            a{color:var(--accent);font-weight:600}
             %s</style>
             %s</html>
             """;
 
     private PageShell() {}
 
-    /** Every argument is markup: the caller escapes it. */
+    /** Shows the body's {@code main} as a card. Every argument is markup: the caller escapes it. */
     public static String around(String language, String title, String style, String body) {
         return TEMPLATE.formatted(language, title, style, body);
     }
