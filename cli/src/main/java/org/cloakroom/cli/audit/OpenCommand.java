@@ -86,6 +86,7 @@ final class OpenCommand extends ShowingCommand {
             addTrails(new Subject(person, warrant.owners()), range, log, timeline);
             int status = print(
                     timeline, event -> event.kind().isSealed() && event.where().isPresent(), times, false, out);
+            notes(out).println("Records opened: " + timeline.openedRecords() + ".");
             int missing = kept.request().entries().size() - timeline.openedRecords();
             if (missing > 0) {
                 notes(out).println("Records of the request that the log no longer serves: " + missing + ".");

@@ -82,8 +82,9 @@ class OpeningTest extends AuditorAtWork {
                 0,
                 "https://shop.example",
                 "https://bank.example",
-                "named Savings; as ada");
-        assertThat(out).doesNotContain("before.example", "bobs.example", "no longer serves");
+                "named Savings; as ada",
+                "Records opened: 2.");
+        assertThat(out).doesNotContain("before.example", "bobs.example", "no longer serves", "in all");
         assertThat(key).doesNotExist();
         assertEnds(
                 audit("timeline", "ada"),
@@ -96,7 +97,7 @@ class OpeningTest extends AuditorAtWork {
         assertThat(folder.resolve("realm.csv")).content().doesNotContain("shop.example", "stolen");
 
         log.trail(ada.tag()).remove(1);
-        assertEnds(audit("open", first, second), 0, "no longer serves: 1");
+        assertEnds(audit("open", first, second), 0, "Records opened: 1.", "no longer serves: 1");
     }
 
     @Test

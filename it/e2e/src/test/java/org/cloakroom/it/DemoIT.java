@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.cloakroom.cli.demo.Checkout;
 import org.cloakroom.cli.keycloak.AdminClient;
 import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.cli.process.Loopback;
@@ -21,6 +25,7 @@ import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.Stage;
 import org.cloakroom.it.harness.TestKeycloak;
+import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.log.TestDevice;
 import org.cloakroom.it.pages.Me;
 import org.cloakroom.it.pages.Screen;
@@ -190,6 +195,28 @@ class DemoIT {
         adult.site().report("Harassment");
 
         assertThat(tour.run("escrow", folder)).contains("The user is adult");
+
+        adult.site().open("http://forum.localhost:" + FORUM_PORT).post("Something worse");
+        adult.browser().find(By.xpath("//article[contains(., 'Something worse')]"));
+        adult.site().report("A second offence");
+        adult.browser()
+                .until(
+                        "the second case",
+                        () -> adult.browser().findAll(By.className("report")).size() == 2);
+        assertThat(TourPage.paste(commandsOfTheEscrowPage(), folder)).contains("A second offence", "The user is adult");
+    }
+
+    private static String commandsOfTheEscrowPage() {
+        String page =
+                Unchecked.get(() -> Files.readString(Checkout.current().root().resolve("docs/escrow.md")));
+        String blocks = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL)
+                .matcher(page)
+                .results()
+                .limit(2)
+                .map(block -> block.group(1))
+                .collect(Collectors.joining());
+        return "set -e; export CLOAKROOM_AUTHORITY_PASSPHRASE='demo passphrase' CLOAKROOM_ADMIN_PASSWORD=demo\n"
+                + blocks.replace(".demo/", data() + "/").replace("http://localhost:8080", KEYCLOAK);
     }
 
     private static void contrastWithPlainOidc(Visitor adult, TourPage tour) {
@@ -218,9 +245,9 @@ class DemoIT {
         tour.visit(BANK);
         browser.find(By.linkText("Sign in")).click();
         pages.useOrdinaryPassword(new Account("", "customer", "demo")).choose("only in this browser");
-        browser.find(By.cssSelector("main[data-reason=UNCONFIRMED]"));
+        browser.find(SIGNED_IN);
 
-        browser.open(BANK);
+        browser.find(By.xpath("//button[.='Sign out']")).click();
         browser.find(By.linkText("Sign in")).click();
         pages.logIn("only in this browser");
         browser.find(SIGNED_IN);

@@ -110,12 +110,8 @@ public final class Timeline implements Closeable {
         if (excerpts.stream().anyMatch(excerpt -> excerpt.passed().isEmpty())) {
             return "These records are on the log's word. Add --check to read the whole log and check them against its signed head.";
         }
-        return "The log's records match its signed head (records in all: %d). Names%s are on Keycloak's word."
-                .formatted(
-                        excerpts.stream()
-                                .mapToLong(excerpt -> excerpt.head().size())
-                                .sum(),
-                        events.isPresent() ? " and Keycloak's events" : "");
+        return "The log's records match its signed head. Names%s are on Keycloak's word."
+                .formatted(events.isPresent() ? " and Keycloak's events" : "");
     }
 
     /** Once all is read: what is missing. */

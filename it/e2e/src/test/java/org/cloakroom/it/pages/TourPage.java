@@ -41,8 +41,10 @@ public record TourPage(Browser browser, String url) {
 
     /** Pastes a stop's commands into a shell, and returns what they print. */
     public String run(String stop, Path folder) {
-        String commands =
-                open().browser.find(By.cssSelector("#" + stop + " pre")).getDomProperty("textContent");
+        return paste(open().browser.find(By.cssSelector("#" + stop + " pre")).getDomProperty("textContent"), folder);
+    }
+
+    public static String paste(String commands, Path folder) {
         List<String> shell = new ArrayList<>(List.of("bash", "-c", LAUNCHER + commands, "bash"));
         shell.addAll(Programs.java());
         shell.addAll(List.of(
@@ -54,7 +56,7 @@ public record TourPage(Browser browser, String url) {
         return Unchecked.get(() -> {
             ProcessBuilder builder = new ProcessBuilder(shell).redirectErrorStream(true);
             builder.environment()
-                    .put("TMPDIR", Files.createTempDirectory(folder, stop).toString());
+                    .put("TMPDIR", Files.createTempDirectory(folder, "shell").toString());
             Process process = builder.start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
             assertThat(process.waitFor()).as(output).isZero();
