@@ -84,6 +84,7 @@ public final class AttributeTerminal {
         Synced synced = new RealmClient(issuer).fetch(parseKey(publicKey));
         Instant now = Instant.now();
         synced.requireAcceptable(authority, now);
+        WholeFile.removeDrafts(file);
         WholeFile.replace(file, synced.encode());
         return synced.status(now);
     }

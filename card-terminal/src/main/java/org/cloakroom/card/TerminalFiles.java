@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.cloakroom.core.atrest.WholeFile;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.encoding.MalformedException;
 
@@ -26,6 +27,12 @@ final class TerminalFiles {
             MalformedException.unless(content.length <= maxLength, "it is over " + maxLength + " bytes long");
             return Bytes.of(content);
         }
+    }
+
+    /** Only in a change, as the folder's one writer. A draft that a kill left may hold a private key. */
+    static void replace(Path file, Bytes content) throws IOException {
+        WholeFile.removeDrafts(file);
+        WholeFile.replace(file, content);
     }
 
     /** Makes one change to the folder at a time. A file lock does not keep this process's own threads apart. */

@@ -7,7 +7,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.cloakroom.core.atrest.WholeFile;
 import org.cloakroom.core.card.VerificationKey;
 import org.cloakroom.core.encoding.MalformedException;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +53,7 @@ final class TerminalFolder {
     void store(Synced synced) throws IOException {
         TerminalFiles.inTurn(path, () -> {
             if (Files.notExists(pin)) {
-                WholeFile.replace(
+                TerminalFiles.replace(
                         pin,
                         Json.write(
                                 Map.of("authority", synced.authority().encoded().toBase64Url())));
@@ -63,7 +62,7 @@ final class TerminalFolder {
             if (holdsNewerThan(synced)) {
                 throw new IOException("the bulletin is older than the one that the terminal holds");
             }
-            WholeFile.replace(latest, synced.encode());
+            TerminalFiles.replace(latest, synced.encode());
             forget();
         });
     }

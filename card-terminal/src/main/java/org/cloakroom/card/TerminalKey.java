@@ -35,7 +35,7 @@ record TerminalKey(VerificationKey publicKey, PrivateKey privateKey) {
         TerminalFiles.inTurn(folder, () -> {
             if (Files.notExists(folder.resolve(FILE))) {
                 KeyPair pair = generate();
-                WholeFile.replace(
+                TerminalFiles.replace(
                         folder.resolve(FILE),
                         Json.write(Map.of(
                                 "public",

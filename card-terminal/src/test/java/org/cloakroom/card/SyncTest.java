@@ -54,6 +54,17 @@ class SyncTest {
     }
 
     @Test
+    void removesTheDraftsThatAKilledSyncLeft() throws Exception {
+        for (String name : List.of("authority.json", "synced.json")) {
+            Files.createFile(folder.resolve("draft-%08x-1.tmp".formatted(name.hashCode())));
+        }
+
+        sync();
+
+        assertThat(folder).isDirectoryNotContaining("glob:**.tmp");
+    }
+
+    @Test
     void pinsOnlyTheExpectedAuthority() throws Exception {
         try (StubRealm other = new StubRealm()) {
             other.certificates = null;

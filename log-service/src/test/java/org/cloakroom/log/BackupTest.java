@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.text.Normalizer;
 import java.time.Duration;
@@ -142,6 +143,20 @@ class BackupTest {
 
         assertThat(folder.toFile().list())
                 .containsOnly("log-20291230T000000Z.backup", "log-20300101T000000Z.backup", "by-hand.backup");
+    }
+
+    @Test
+    void theDraftOfAKilledBackupGoesOnceNobodyCanStillBeWritingIt() throws IOException {
+        Backup backup = new Backup(log.storage, RANDOM);
+        Path draft = Files.createFile(folder.resolve("draft-0123abcd-42.tmp"));
+        Files.setLastModifiedTime(draft, FileTime.from(log.clock.instant()));
+
+        backup.keepUp(folder, Duration.ofDays(1), 2, PASSPHRASE);
+        assertThat(draft).exists();
+        log.pass(Duration.ofMinutes(61));
+        backup.keepUp(folder, Duration.ofDays(1), 2, PASSPHRASE);
+
+        assertThat(folder.toFile().list()).containsOnly("log-20300101T000000Z.backup");
     }
 
     @Test

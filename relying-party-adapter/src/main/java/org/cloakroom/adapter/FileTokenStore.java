@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
+import org.cloakroom.core.atrest.WholeFile;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.subscription.TokenStore;
 
@@ -18,12 +19,12 @@ import org.cloakroom.core.subscription.TokenStore;
 record FileTokenStore(Path folder) implements TokenStore {
     private static final Holder SOMEBODY = new Holder(Bytes.EMPTY, Bytes.EMPTY, Instant.EPOCH);
 
-    /** The file's time is when it may go. */
+    /** The file's time is when it may go. It is on disk before anybody is admitted. */
     @Override
     public boolean claim(long epoch, Bytes token, Holder holder, Instant forgetAt) {
         try {
             Files.createDirectories(folder);
-            Files.setLastModifiedTime(Files.createFile(fileOf(epoch, token)), FileTime.from(forgetAt));
+            WholeFile.flush(Files.setLastModifiedTime(Files.createFile(fileOf(epoch, token)), FileTime.from(forgetAt)));
             return true;
         } catch (FileAlreadyExistsException taken) {
             return false;

@@ -33,6 +33,9 @@ public record TransitGate(Path folder) {
         SignedMetadata signed = SignedMetadata.fetch(issuer)
                 .orElseThrow(() -> new IOException(issuer + " is not a realm with Cloakroom enabled"));
         Metadata metadata = verified(signed, issuer);
+        WholeFile.removeAbandonedDrafts(folder, Instant.now());
+        // Made here, so that the writes below also put its name on disk.
+        Files.createDirectories(folder.resolve("tokens"));
         WholeFile.replace(folder.resolve("issuer"), Bytes.utf8(issuer));
         WholeFile.replace(folder.resolve("metadata.json"), signed.encode());
         return metadata;

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.cloakroom.core.credential.Service;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
@@ -18,6 +23,7 @@ import org.cloakroom.core.testing.TestRealm;
 import org.cloakroom.core.testing.TestSubscriber;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TransitGateTest extends SiteFixture {
     private static final Service METRO = TestRealm.SERVICES.get(2);
@@ -35,6 +41,23 @@ class TransitGateTest extends SiteFixture {
         assertThat(IntStream.range(0, 16).parallel().mapToObj(gate -> show(pass, TestRealm.NOW)))
                 .filteredOn(Admission.Pass.class::isInstance)
                 .hasSize(1);
+    }
+
+    @Test
+    void eachLockOutIsOnDiskWhenAPassIsAdmitted(@TempDir Path scratch) throws IOException {
+        Path events = scratch.resolve("events.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            assertThat(show(passAt(TestRealm.NOW), TestRealm.NOW)).isInstanceOf(Admission.Pass.class);
+            recording.dump(events);
+        }
+
+        try (Stream<Path> folderAndTokens = Files.walk(folder.resolve("tokens"))) {
+            assertThat(RecordingFile.readAllEvents(events))
+                    .extracting(event -> event.getString("path"))
+                    .containsAll(folderAndTokens.map(Path::toString).toList());
+        }
     }
 
     @Test

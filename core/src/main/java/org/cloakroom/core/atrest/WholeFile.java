@@ -9,11 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import org.cloakroom.core.encoding.Bytes;
 
 /** Files that a crash or a power cut leaves whole, and that on POSIX systems only their owner can read. */
 public final class WholeFile {
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+
     @FunctionalInterface
     public interface Content {
         void writeTo(Path draft) throws IOException;
@@ -43,14 +47,28 @@ public final class WholeFile {
         Path draft = Files.createTempFile(folder, draftPrefix(file), ".tmp");
         try {
             content.writeTo(draft);
-            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                written.force(true);
-            }
+            flushContent(draft);
             Files.move(draft, file, options);
         } finally {
             Files.deleteIfExists(draft);
         }
         // Otherwise a power cut could undo the rename, after somebody has been told of it.
+        flushEntries(folder);
+    }
+
+    /** Puts a file that was made in place on disk, with its times and its name. */
+    public static void flush(Path file) throws IOException {
+        flushContent(file);
+        flushEntries(folderOf(file));
+    }
+
+    private static void flushContent(Path file) throws IOException {
+        try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            written.force(true);
+        }
+    }
+
+    private static void flushEntries(Path folder) throws IOException {
         if (isPosix(folder)) {
             try (FileChannel entries = FileChannel.open(folder)) {
                 entries.force(true);
@@ -63,6 +81,20 @@ public final class WholeFile {
         try (DirectoryStream<Path> left = Files.newDirectoryStream(folderOf(file), draftPrefix(file) + "*.tmp")) {
             for (Path stale : left) {
                 Files.deleteIfExists(stale);
+            }
+        }
+    }
+
+    /** For a folder with several writers or changing names: the drafts of any file that nobody has written to for an hour. */
+    public static void removeAbandonedDrafts(Path folder, Instant now) throws IOException {
+        long cutOff = now.minus(ABANDONED_AFTER).toEpochMilli();
+        try (DirectoryStream<Path> drafts =
+                Files.newDirectoryStream(Files.createDirectories(folder), "draft-????????-*.tmp")) {
+            for (Path draft : drafts) {
+                // Unlike Files, this does not throw if the draft's writer has just finished.
+                if (draft.toFile().lastModified() < cutOff) {
+                    Files.deleteIfExists(draft);
+                }
             }
         }
     }

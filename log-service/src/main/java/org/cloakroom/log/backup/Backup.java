@@ -62,6 +62,7 @@ public final class Backup {
         if (Files.exists(file)) {
             throw new BackupFailure(file + " exists already.");
         }
+        WholeFile.removeDrafts(file);
         AtomicInteger count = new AtomicInteger();
         try {
             WholeFile.replace(file, draft -> {
@@ -85,6 +86,7 @@ public final class Backup {
     /** Adds a backup to the folder if its newest is older than {@code every}, and then removes all but the newest {@code kept}. */
     public void keepUp(Path folder, Duration every, int kept, String passphrase) throws IOException {
         Instant now = Instant.ofEpochSecond(accounts.now());
+        WholeFile.removeAbandonedDrafts(folder, now);
         if (logKey.stored().isEmpty()
                 || newestIn(folder)
                         .filter(time -> time.plus(every).isAfter(now))
