@@ -83,7 +83,7 @@ final class RealmClient {
             throw new IOException(
                     body.size() > maxLength
                             ? url + " answers with over " + maxLength + " bytes"
-                            : url + " does not answer (" + e.getCause() + ")",
+                            : url + " does not answer",
                     e);
         } finally {
             answer.cancel(true);

@@ -8,6 +8,7 @@ import org.cloakroom.cli.card.CardCommand;
 import org.cloakroom.cli.cases.CaseCommand;
 import org.cloakroom.cli.demo.Checkout;
 import org.cloakroom.cli.demo.DemoCommand;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Terminal;
 import org.cloakroom.cli.realm.RealmCommand;
 import org.cloakroom.cli.subscription.GateCommand;
@@ -97,7 +98,7 @@ public final class Cloakroom {
                             + cheating.cheater() + ".");
             return CHEATING;
         } else if (problem instanceof IOException) {
-            command.getErr().println(Terminal.printable("A file or connection failed: " + problem));
+            command.getErr().println("A file or connection failed: " + Causes.of(problem) + ".");
         } else {
             throw problem;
         }

@@ -84,10 +84,7 @@ class CloakroomTest {
         }
 
         assertThat(errors.toString().lines())
-                .containsExactly(
-                        "No user zoe?[2J?.",
-                        "Try again.",
-                        "A file or connection failed: java.io.IOException: zoe?[2J?");
+                .containsExactly("No user zoe?[2J?.", "Try again.", "A file or connection failed: zoe?[2J?.");
     }
 
     private int run(String... arguments) {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Descriptions;
 import org.cloakroom.cli.io.Download;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.cli.keycloak.Published;
 import org.cloakroom.core.audit.Warrant;
 import org.cloakroom.core.cases.Archived;
@@ -39,6 +40,7 @@ final class Examination {
 
     @Option(
             names = "--issuer",
+            converter = IssuerOption.Tidy.class,
             paramLabel = "URL",
             description =
                     "The realm's new address, if it has moved since the last ceremony. Never take it from the sender.")
@@ -91,8 +93,7 @@ final class Examination {
     }
 
     private String issuerOf(Committee committee) {
-        String issuer =
-                movedIssuer == null ? committee.issuer() : movedIssuer.strip().replaceAll("/+$", "");
+        String issuer = movedIssuer == null ? committee.issuer() : movedIssuer;
         Committee.requireIssuer(issuer);
         return issuer;
     }

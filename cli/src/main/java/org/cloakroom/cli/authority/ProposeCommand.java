@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Descriptions;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.cli.io.Mailed;
 import org.cloakroom.cli.io.Outbox;
 import org.cloakroom.core.committee.Card;
@@ -50,6 +51,7 @@ final class ProposeCommand implements Callable<Integer> {
 
     @Option(
             names = "--issuer",
+            converter = IssuerOption.Tidy.class,
             paramLabel = "URL",
             description = "The realm that it serves, as in https://id.example/realms/staff.")
     @Nullable
@@ -91,9 +93,7 @@ final class ProposeCommand implements Callable<Integer> {
         }
         Charter charter = Charter.propose(
                 Names.tidy(given("--name", name, previous.map(Committee::name))),
-                given("--issuer", issuer, previous.map(Committee::issuer))
-                        .strip()
-                        .replaceAll("/+$", ""),
+                given("--issuer", issuer, previous.map(Committee::issuer)),
                 given("--threshold", threshold, previous.map(Committee::threshold)),
                 cards,
                 previous.map(committee -> handover(committee, cards)),

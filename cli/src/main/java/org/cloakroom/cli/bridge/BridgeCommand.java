@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.cli.keycloak.Connection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,6 +31,7 @@ public final class BridgeCommand implements Callable<Integer> {
 
     @Option(
             names = "--issuer",
+            converter = IssuerOption.Tidy.class,
             required = true,
             paramLabel = "URL",
             description = "The realm that has the users, as in https://id.example/realms/staff.")

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.keycloak.Published;
 import org.cloakroom.core.escrow.Listing;
 
@@ -22,8 +23,7 @@ import org.cloakroom.core.escrow.Listing;
 record Issuer(String url, Map<String, JsonNode> attributes, List<Listing> committees) {
     private static final int MAX_BYTES = 1024 * 1024;
 
-    static Issuer fetch(String given) throws InterruptedException {
-        String url = given.replaceAll("/+$", "");
+    static Issuer fetch(String url) throws InterruptedException {
         JsonNode metadata = claims(url, download(url));
         String own = metadata.path("iss").asText();
         if (!own.equals(url)) {
@@ -67,7 +67,7 @@ record Issuer(String url, Map<String, JsonNode> attributes, List<Listing> commit
         } catch (IllegalArgumentException malformed) {
             throw new CommandFailure("--issuer must be a realm's URL, as in https://id.example/realms/staff.");
         } catch (IOException unreachable) {
-            throw new CommandFailure("The issuer " + url + " does not answer: " + unreachable);
+            throw new CommandFailure("The issuer " + url + " does not answer: " + Causes.of(unreachable) + ".");
         }
     }
 

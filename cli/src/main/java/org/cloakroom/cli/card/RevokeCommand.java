@@ -14,12 +14,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Download;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.core.card.RevocationCode;
 import org.cloakroom.core.encoding.Encoder;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -34,12 +36,8 @@ final class RevokeCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
-    @Option(
-            names = "--issuer",
-            required = true,
-            paramLabel = "URL",
-            description = "The realm, as in https://id.example/realms/staff.")
-    String issuer = "";
+    @Mixin
+    IssuerOption issuer = new IssuerOption();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -52,14 +50,15 @@ final class RevokeCommand implements Callable<Integer> {
         try {
             Answers.of(http.send(request.build(), HttpResponse.BodyHandlers.ofString()));
         } catch (IOException unreachable) {
-            throw new CommandFailure(issuer + " does not answer, so the card may still work: " + unreachable);
+            throw new CommandFailure(
+                    issuer.url() + " does not answer, so the card may still work: " + Causes.of(unreachable) + ".");
         }
         spec.commandLine().getOut().println("The card is revoked. Each terminal refuses it from its next sync.");
         return 0;
     }
 
     private URI route() {
-        String url = issuer.strip().replaceAll("/+$", "");
+        String url = issuer.url();
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/([\\w.~-]|%\\p{XDigit}{2})+)+")) {
             throw new CommandFailure("--issuer must be the realm's URL, as in https://id.example/realms/staff.");
         }

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import org.cloakroom.card.AttributeTerminal;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.cli.io.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,7 +26,11 @@ final class SyncCommand extends TerminalStep {
     @Nullable
     Path folder;
 
-    @Option(names = "--issuer", paramLabel = "URL", description = "The realm, as in https://id.example/realms/staff.")
+    @Option(
+            names = "--issuer",
+            converter = IssuerOption.Tidy.class,
+            paramLabel = "URL",
+            description = "The realm, as in https://id.example/realms/staff.")
     @Nullable
     String issuer;
 
@@ -73,14 +78,14 @@ final class SyncCommand extends TerminalStep {
     private AttributeTerminal.Status sync() throws IOException, InterruptedException {
         if (folder != null && key == null && to == null) {
             if (issuer != null && from == null) {
-                return AttributeTerminal.open(folder).sync(URI.create(issuer.strip()), authority);
+                return AttributeTerminal.open(folder).sync(URI.create(issuer), authority);
             }
             if (issuer == null && from != null) {
                 return AttributeTerminal.open(folder).sync(from, authority);
             }
         }
         if (folder == null && from == null && issuer != null && key != null && to != null) {
-            return AttributeTerminal.download(URI.create(issuer.strip()), key, to, authority);
+            return AttributeTerminal.download(URI.create(issuer), key, to, authority);
         }
         throw badOptions("Give --dir with either --issuer or --from, or else --key, --issuer and --to.");
     }

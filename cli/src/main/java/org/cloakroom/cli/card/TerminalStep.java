@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -29,8 +30,7 @@ abstract class TerminalStep implements Callable<Integer> {
         try {
             return run(spec.commandLine().getOut());
         } catch (IOException e) {
-            throw new CommandFailure(Terminal.printable(
-                    onFailure + ": " + (e.getClass() == IOException.class ? e.getMessage() : e) + "."));
+            throw new CommandFailure(onFailure + ": " + Causes.of(e) + ".");
         } catch (IllegalArgumentException e) {
             throw badOptions(Terminal.printable(onFailure + ": " + e.getMessage() + "."));
         }

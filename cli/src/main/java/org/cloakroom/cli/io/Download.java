@@ -45,7 +45,7 @@ public final class Download {
                 return Optional.of(Bytes.of(content));
             }
         } catch (IOException | IllegalArgumentException unreachable) {
-            throw new CommandFailure(Terminal.printable(url + " does not answer: " + unreachable));
+            throw new CommandFailure(Terminal.printable(url + " does not answer: " + Causes.of(unreachable) + "."));
         }
     }
 }

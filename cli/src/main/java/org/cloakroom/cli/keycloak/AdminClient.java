@@ -3,7 +3,6 @@ package org.cloakroom.cli.keycloak;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -14,6 +13,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.time.Instant;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Terminal;
 import org.jspecify.annotations.Nullable;
 
@@ -128,11 +128,8 @@ public final class AdminClient {
     private HttpResponse<String> exchange(HttpRequest.Builder request) {
         try {
             return http.send(request.build(), BodyHandlers.ofString());
-        } catch (ConnectException refused) {
-            throw new CommandFailure(
-                    "Keycloak at " + serverUrl + " does not answer. Check that it runs at that address.");
         } catch (IOException unreachable) {
-            throw new CommandFailure("Keycloak at " + serverUrl + " does not answer: " + unreachable);
+            throw new CommandFailure("Keycloak at " + serverUrl + " does not answer: " + Causes.of(unreachable) + ".");
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CommandFailure("Interrupted while waiting for Keycloak.");

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 
 /** Tries the addresses that sites and wallets use, with no credentials. Keycloak cannot see what a proxy does to them. */
 final class PublicRoutes {
@@ -96,7 +97,7 @@ final class PublicRoutes {
                     HttpRequest.newBuilder(URI.create(url)).timeout(TIMEOUT).build(), BodyHandlers.discarding()));
         } catch (IOException | IllegalArgumentException unreachable) {
             findings.add(Finding.error(
-                    url + " does not answer: " + unreachable + ".",
+                    url + " does not answer: " + Causes.of(unreachable) + ".",
                     "Check its name and certificate, and run this where your users' browsers are."));
             return Optional.empty();
         } catch (InterruptedException interrupted) {

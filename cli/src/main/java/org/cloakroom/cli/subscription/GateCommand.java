@@ -10,12 +10,14 @@ import java.util.stream.Collectors;
 import org.cloakroom.adapter.TransitGate;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.gate.GateAnswer;
-import org.cloakroom.cli.io.Terminal;
+import org.cloakroom.cli.io.Causes;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.core.credential.Metadata;
 import org.cloakroom.core.credential.Service;
 import org.cloakroom.core.encoding.Bytes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,6 +41,8 @@ public final class GateCommand {
                 description = "Holds the realm's keys and the recent passes. Gates that share it share the lock-out.")
         Path folder = Path.of("");
 
+        abstract String onFailure();
+
         abstract int run(TransitGate gate, PrintWriter out) throws IOException;
 
         @Override
@@ -46,24 +50,24 @@ public final class GateCommand {
             try {
                 return run(new TransitGate(folder), spec.commandLine().getOut());
             } catch (IOException e) {
-                throw new CommandFailure(Terminal.printable(
-                        "The gate cannot work: " + (e.getClass() == IOException.class ? e.getMessage() : e) + "."));
+                throw new CommandFailure(onFailure() + ": " + Causes.of(e) + ".");
             }
         }
     }
 
     @Command(name = "sync", description = "Fetch the realm's keys. Do this daily, and after a key change.")
     static final class Sync extends Step {
-        @Option(
-                names = "--issuer",
-                required = true,
-                paramLabel = "URL",
-                description = "The realm, as in https://id.example/realms/staff.")
-        String issuer = "";
+        @Mixin
+        IssuerOption issuer = new IssuerOption();
+
+        @Override
+        String onFailure() {
+            return "Cannot sync with " + issuer.url();
+        }
 
         @Override
         int run(TransitGate gate, PrintWriter out) throws IOException {
-            Metadata metadata = gate.sync(issuer.strip().replaceAll("/+$", ""));
+            Metadata metadata = gate.sync(issuer.url());
             String gates = metadata.services().stream()
                     .filter(service -> service.server() == Service.Server.GATE)
                     .map(Service::name)
@@ -89,6 +93,11 @@ public final class GateCommand {
 
         @Parameters(paramLabel = "PICTURE", description = "A PNG or JPEG file.")
         Path picture = Path.of("");
+
+        @Override
+        String onFailure() {
+            return "The gate cannot work";
+        }
 
         @Override
         int run(TransitGate gate, PrintWriter out) throws IOException {

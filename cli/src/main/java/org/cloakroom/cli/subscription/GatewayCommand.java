@@ -9,10 +9,12 @@ import java.util.concurrent.CountDownLatch;
 import org.cloakroom.adapter.RelyingParty;
 import org.cloakroom.adapter.SeatGateway;
 import org.cloakroom.adapter.forwardauth.ForwardAuthServer;
+import org.cloakroom.cli.io.IssuerOption;
 import org.cloakroom.cli.process.Loopback;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -25,12 +27,8 @@ public final class GatewayCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
-    @Option(
-            names = "--issuer",
-            required = true,
-            paramLabel = "URL",
-            description = "The realm that defines the service.")
-    String issuer = "";
+    @Mixin
+    IssuerOption issuer = new IssuerOption();
 
     @Option(names = "--origin", required = true, paramLabel = "URL", description = "The service's public address.")
     String origin = "";
@@ -60,7 +58,7 @@ public final class GatewayCommand implements Callable<Integer> {
     private ForwardAuthServer start() throws IOException {
         try {
             InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-            RelyingParty.Builder builder = RelyingParty.builder(issuer, origin);
+            RelyingParty.Builder builder = RelyingParty.builder(issuer.url(), origin);
             return new ForwardAuthServer(
                     new SeatGateway((metadataFile == null ? builder : builder.metadataFile(metadataFile)).build()),
                     address);

@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.demo.Checkout;
 import org.cloakroom.cli.io.BesideJar;
+import org.cloakroom.cli.io.IssuerOption;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -32,12 +33,8 @@ final class ExportCommand implements Callable<Integer> {
     @Spec
     CommandSpec command;
 
-    @Option(
-            names = "--issuer",
-            required = true,
-            paramLabel = "URL",
-            description = "The realm's issuer, such as https://id.example/realms/staff.")
-    String issuer;
+    @Mixin
+    IssuerOption issuer = new IssuerOption();
 
     @Parameters(paramLabel = "FOLDER", description = "A new or empty folder, or that of an earlier export.")
     Path folder;
@@ -67,7 +64,7 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private URI checkedIssuer() {
-        String text = issuer.strip().replaceFirst("/$", "");
+        String text = issuer.url();
         if (!ISSUER.matcher(text).matches()) {
             throw new ParameterException(
                     command.commandLine(),

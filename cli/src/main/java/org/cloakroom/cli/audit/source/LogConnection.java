@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.cloakroom.cli.CommandFailure;
+import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Download;
 import org.cloakroom.cli.io.Terminal;
 
@@ -57,7 +58,7 @@ final class LogConnection {
                 Thread.sleep(1000L * answer.retryAfter());
             }
         } catch (IOException unreachable) {
-            throw failure("does not answer: " + unreachable);
+            throw failure("does not answer: " + Causes.of(unreachable) + ".");
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CommandFailure("Interrupted while waiting for the log.");
