@@ -22,7 +22,7 @@ export function javaParts(module) {
   });
 }
 
-/** Those of a module's parts that it bundles, each with the licences and notices in its jar. */
+/** Those of a module's parts that it bundles, each with the licences and notices in its jar, and the names of its `entries`. */
 export function bundledIn(module) {
   const jars = read(`${module}/target/jars.txt`).toString().split(":");
   return javaParts(module).flatMap((one) => {
@@ -31,8 +31,9 @@ export function bundledIn(module) {
     // The plugin's bill also has what Keycloak provides, if another dependency asks for it.
     const jar = jars.find((path) => path.includes(join(...group.split("."), name, version, "/")));
     if (!jar) return [];
-    const legal = unzipSync(read(jar), { filter: (entry) => LEGAL_FILE.test(entry.name) });
-    return { ...one, texts: Object.values(legal).map((text) => strFromU8(text)) };
+    const entries = [];
+    const legal = unzipSync(read(jar), { filter: ({ name }) => entries.push(name) && LEGAL_FILE.test(name) });
+    return { ...one, entries, texts: Object.values(legal).map((text) => strFromU8(text)) };
   });
 }
 

@@ -6,6 +6,7 @@ import { ROOT, read, readFolder, writeFolder } from "./files.js";
 import { PRODUCTS } from "./products.js";
 import { hexDigest, sbomFor } from "./sbom.js";
 import { refuseTraces } from "./traces.js";
+import { refuseUnlistedEmbeds } from "./unlisted.js";
 
 const OUTPUT = join(ROOT, "target/release");
 
@@ -13,6 +14,7 @@ rmSync(OUTPUT, { recursive: true, force: true });
 const release = { LICENSE: read("LICENSE"), ...readFolder("packaging/containers") };
 for (const { name, type, ending, pack, files, parts } of PRODUCTS.map((product) => product())) {
   refuseTraces(name, files);
+  refuseUnlistedEmbeds(parts);
   const content = pack(files);
   const sbom = { [`sbom/${name}-${VERSION}.cdx.json`]: sbomFor({ name, type, content, parts }) };
   refuseTraces(name, sbom);

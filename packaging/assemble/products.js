@@ -5,6 +5,7 @@ import { bundledIn, javaParts, npmParts } from "./components.js";
 import { json, read, readFolder, readJson, tarball, under, zip } from "./files.js";
 import { noticesFor } from "./notices.js";
 import { hexDigest } from "./sbom.js";
+import { refuseUnlistedCode } from "./unlisted.js";
 
 const WITH_API = [
   "relying-party-adapter",
@@ -27,6 +28,7 @@ function launcher(command, jar) {
 function providerJar() {
   const parts = [...bundledIn("keycloak-extension"), ...npmParts("wallet", "login")];
   const jar = unzipSync(read("keycloak-extension/target/cloakroom-keycloak.jar"));
+  refuseUnlistedCode("cloakroom-keycloak", jar, parts);
   const files = { ...jar, ...under("META-INF", legal(parts)) };
   return { name: "cloakroom-keycloak", type: "library", ending: "jar", pack: zip, files, parts };
 }
@@ -67,9 +69,11 @@ function log() {
 
 function commandLine() {
   const parts = [...bundledIn("cli"), ...npmParts("wallet")];
+  const jar = read("cli/target/cloakroom-cli.jar");
+  refuseUnlistedCode("cloakroom-cli", unzipSync(jar), parts);
   const files = {
     ...launcher("cloakroom", "cloakroom-cli.jar"),
-    "lib/cloakroom-cli.jar": read("cli/target/cloakroom-cli.jar"),
+    "lib/cloakroom-cli.jar": jar,
     ...under("lib/wallet", readFolder("authenticator-js/dist/wallet")),
     ...legal(parts),
     ...manual(),

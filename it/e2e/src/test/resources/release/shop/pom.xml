@@ -20,7 +20,5 @@
       <version>10.1.55</version>
       <scope>provided</scope>
     </dependency>
-    <!-- The other libraries only have to resolve. -->
-@OTHERS@
   </dependencies>
 </project>

@@ -34,6 +34,14 @@ public final class ExampleApp implements AutoCloseable {
             return name().toLowerCase(Locale.ROOT);
         }
 
+        public String jar() {
+            return jar;
+        }
+
+        public String portKey() {
+            return portKey;
+        }
+
         public String sessionCookie() {
             return sessionCookie;
         }

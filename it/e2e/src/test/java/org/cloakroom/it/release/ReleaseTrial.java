@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +16,14 @@ import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.it.extension.Device;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;
+import org.cloakroom.it.harness.ExampleApp.Framework;
 import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.HttpBrowser;
 import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.harness.Postgres;
 import org.cloakroom.it.harness.Stage;
+import org.cloakroom.it.pages.ExamplePage;
 import org.cloakroom.it.pages.Screen;
 import org.cloakroom.it.pages.Visitor;
 import org.junit.jupiter.api.AfterAll;
@@ -29,6 +32,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.By;
 
 /** Installs each package as docs/install.md says, and uses it. {@code ./cloakroom package --check} runs this. */
@@ -39,20 +44,24 @@ class ReleaseTrial {
     private static final int LOG_PORT = FreePort.next();
     private static final String KEYCLOAK = "http://localhost:" + KEYCLOAK_PORT;
     private static final String LOG = "http://localhost:" + LOG_PORT;
+    private static final Path SIMULATOR = FreshProject.ROOT.resolve("cli/target/jcardsim.jar");
+    private static final Map<Framework, FreshExample> EXAMPLES = new EnumMap<>(Framework.class);
 
     @TempDir
     static Path home;
 
     private static Machine machine;
     private static Path release;
+    private static AdminClient admin;
     private static LiveRealm realm;
     private static String version;
+    private static FreshApp shop;
 
     @RegisterExtension
     final Stage stage = new Stage();
 
     @BeforeAll
-    @Timeout(1200)
+    @Timeout(1800)
     static void install() throws Exception {
         release = home.resolve("release");
         FileUtils.copyDirectory(Path.of(System.getProperty("release.folder")).toFile(), release.toFile());
@@ -84,7 +93,18 @@ class ReleaseTrial {
                 ln -s "$PWD"/cloakroom-cli-*/bin/cloakroom bin/
                 """);
         version = machine.sh("cloakroom --version").strip();
+        buildTheApps();
         startTheServers();
+    }
+
+    private static void buildTheApps() throws Exception {
+        shop = new FreshApp(machine);
+        for (Framework framework : Framework.values()) {
+            EXAMPLES.put(framework, new FreshExample(machine, framework, version));
+        }
+        FreshProject turnstile = new FreshProject(machine, "turnstile");
+        turnstile.write("Turnstile.java", turnstile.template("Turnstile.java"));
+        turnstile.build(turnstile.template("pom.xml").replace("@VERSION@", version), "dependency:copy-dependencies");
     }
 
     private static void startTheServers() throws Exception {
@@ -116,7 +136,7 @@ class ReleaseTrial {
                         "KC_HTTP_MANAGEMENT_PORT",
                         "" + management),
                 management);
-        AdminClient admin = new AdminClient(KEYCLOAK, "admin", PASSWORD);
+        admin = new AdminClient(KEYCLOAK, "admin", PASSWORD);
         realm = new LiveRealm(KEYCLOAK, () -> admin);
         realmCommand("enable --attribute email --attribute membership --attribute birthdate:date");
         realmCommand("vault-client");
@@ -140,9 +160,7 @@ class ReleaseTrial {
 
     @Test
     void aFreshAppSignsAUserIn() throws Exception {
-        FreshApp shop = new FreshApp(machine);
-        shop.build(realm.issuer());
-        shop.start();
+        shop.start(realm.issuer());
         Browser browser = stage.browser();
         Visitor ada = new Visitor(browser, realm.newAccount());
 
@@ -154,12 +172,38 @@ class ReleaseTrial {
         assertThat(browser.find(By.id("user")).getText()).startsWith("gold").contains(realm.issuer());
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aBindingSignsAUserIn(Framework framework) throws Exception {
+        Visitor ada = new Visitor(stage.browser(), realm.newAccount());
+
+        ada.browser().open(EXAMPLES.get(framework).start(realm) + "/account");
+        ada.enrol();
+        ada.wallet().on(Screen.CONSENT).proceed();
+
+        ExamplePage page = new ExamplePage(ada.browser()).on("Your account");
+        assertThat(List.of(page.shown("mode"), page.shown("claims"))).containsExactly("PRIVATE", "{firstName=Ada}");
+    }
+
+    @Test
+    void theTerminalsLibrarySyncsWithTheRealmAndChecksASimulatedCard() throws Exception {
+        String turnstile = "cd turnstile; java -cp 'target/dependency/*:jcardsim.jar' Turnstile.java ";
+        String key = machine.sh(turnstile + "key").strip();
+        admin.post("/" + realm.name() + "/roles", Map.of("name", "staff"));
+        realmCommand("cards --attribute 'staff role=staff' --terminal 'gate-1 key=%s attributes=staff'".formatted(key));
+
+        assertThat(machine.sh(turnstile + "sync " + realm.issuer())).contains("gate-1", "attributes=[staff]");
+
+        Files.copy(SIMULATOR, home.resolve("turnstile/jcardsim.jar"));
+        assertThat(machine.sh(turnstile + "tap")).containsSubsequence("ADMITTED", "NOT_HELD", "REVOKED");
+    }
+
     @Test
     void theCommandLineWorksOrSaysWhereToGo() throws Exception {
         realmCommand("doctor");
         machine.sh("cloakroom wallet export --issuer %s wallet; test -s wallet/curve.wasm".formatted(realm.issuer()));
         machine.sh("cloakroom authority join --name Ada --dir ada; cloakroom card keygen --dir gate");
-        machine.sh("cloakroom gate sync --dir turnstile --issuer " + realm.issuer());
+        machine.sh("cloakroom gate sync --dir qr-gate --issuer " + realm.issuer());
         for (String command : List.of("", "realm", "authority", "case", "audit", "gateway", "gate", "card", "wallet")) {
             assertThat(machine.sh("cloakroom %s --help".formatted(command)))
                     .startsWith("Usage: cloakroom " + command)
@@ -169,7 +213,7 @@ class ReleaseTrial {
 
         Path simulator = home.toRealPath().resolve("cloakroom-cli-" + version + "/lib/jcardsim.jar");
         assertThat(refusal("cloakroom card terminal --simulate")).contains(simulator.toString());
-        Files.copy(Checkout.current().root().resolve("cli/target/jcardsim.jar"), simulator);
+        Files.copy(SIMULATOR, simulator);
         assertThat(machine.sh("cloakroom card terminal --simulate")).contains("ADMIT");
     }
 
