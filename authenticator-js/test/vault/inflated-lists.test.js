@@ -38,7 +38,8 @@ test("with both lists full, an epoch fits and names what the user revokes", asyn
   const { log, laptop, phone } = await household([A, B], 1);
   const stolen = await phone.id();
   for (const barred of [madeUpIds(), madeUpIds(), madeUpIds()]) await forgeEpoch(phone, A, { barred });
-  log.at(A).data.devices.unshift(...madeUpIds(MAX_BARRED - 2).map(asRevoked));
+  // The log lists made-up devices, and leaves the stolen one out.
+  log.at(A).data.devices.splice(1, 1, ...madeUpIds(MAX_BARRED - 1).map(asRevoked));
 
   expect(await laptop.vault.revoke(stolen)).toMatchObject({ missed: [] });
 
