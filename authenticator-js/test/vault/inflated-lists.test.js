@@ -36,10 +36,10 @@ test("long ids do not keep a revocation from the honest log", async () => {
 
 test("with both lists full, an epoch fits and names what the user revokes", async () => {
   const { log, laptop, phone } = await household([A, B], 1);
-  const stolen = await phone.id();
-  for (const barred of [madeUpIds(), madeUpIds(), madeUpIds()]) await forgeEpoch(phone, A, { barred });
-  // The log lists made-up devices, and leaves the stolen one out.
-  log.at(A).data.devices.splice(1, 1, ...madeUpIds(MAX_BARRED - 1).map(asRevoked));
+  const [stolen, junk] = [await phone.id(), [madeUpIds(), madeUpIds(), madeUpIds()]];
+  for (const barred of junk) await forgeEpoch(phone, A, { barred });
+  // The log lists them as devices too, and leaves the stolen one out.
+  log.at(A).data.devices.splice(1, 1, ...junk[0].slice(1).map(asRevoked));
 
   expect(await laptop.vault.revoke(stolen)).toMatchObject({ missed: [] });
 

@@ -6,9 +6,9 @@ import { holderOf } from "../../src/vault/batches";
 import { dealOwnBatch } from "../../src/vault/dealing";
 import { append, lengthOf, sealChange } from "../../src/vault/journal";
 import { homeOf, sealEnvelope } from "../../src/vault/keyring";
-import { startEpoch } from "../../src/vault/revocation";
 import { digestOfSharing } from "../../src/vault/seats/sharing";
 import { commit, settle } from "../../src/vault/sync";
+import { forgeEpoch } from "../support/forgery";
 import { A, B, C, statesOf, url } from "../support/network";
 import { failsWith, household, item, TestDevice } from "../support/vault";
 
@@ -65,9 +65,7 @@ describe("revoking", () => {
     const { log, laptop, phone } = await twoOfThree();
     const stolen = await phone.id();
     await log.without([C], () => laptop.vault.revoke(stolen));
-    await phone.run(async (session) => {
-      await startEpoch(session, await settle(session), { barring: [stolen], recovery: session.state.keyring.recovery });
-    }, C);
+    await forgeEpoch(phone, C, { barred: [stolen], keeping: [stolen] });
     expect(log.at(C).device(stolen).state).toBe("active");
     expect(await statesOf(laptop)).toEqual(["ok", "ok", "behind"]);
     await laptop.vault.catchUp();
@@ -146,7 +144,7 @@ describe("a thief", () => {
       sealed: "",
     });
     await laptop.run(async ({ state }) => Object.assign(state, { copied: (8 << 20) - 1 }), B);
-    await writeAt(phone, A, { add: [junk(), junk()] });
+    for (const entry of [junk(), junk()]) await writeAt(phone, A, { add: [entry] });
     const held = () => laptop.run(async ({ state }) => Object.keys(state.journal.entries).length, B);
     expect((await laptop.vault.sync()).alerts).toMatchObject([{ kind: "unfinished", log: url(B) }]);
     expect(await held()).toBe(4);
