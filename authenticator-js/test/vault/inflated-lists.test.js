@@ -41,7 +41,7 @@ test("with both lists full, an epoch fits and names what the user revokes", asyn
   // The log lists them as devices too, and leaves the stolen one out.
   log.at(A).data.devices.splice(1, 1, ...junk[0].slice(1).map(asRevoked));
 
-  expect(await laptop.vault.revoke(stolen)).toMatchObject({ missed: [] });
+  expect(await laptop.vault.revoke(stolen, { newRecoveryKey: true })).toMatchObject({ missed: [] });
 
   for (const host of [A, B]) expect(await listAt(laptop, host)).toContain(stolen);
   expect(await listAt(laptop, A)).toHaveLength(MAX_BARRED);
