@@ -45,6 +45,15 @@ class IssuanceTest {
     }
 
     @Test
+    void aKeyPairsItsXOnceForAllItsVerifiers() {
+        IssuerPublicKey key = new TestRealm("never paired").publicKey();
+        PairingCheck check = new PairingCheck(key.pairedX(), G1.IDENTITY, G2.GENERATOR, G1.GENERATOR, key.xTilde());
+
+        assertThat(check.holds(randomness)).isTrue();
+        assertThat(key.pairedX()).isSameAs(key.pairedX());
+    }
+
+    @Test
     void theUnblindedSignatureCoversEveryMessage() {
         TestCredential credential = REALM.issue(wallet, TestRealm.NOW);
 
