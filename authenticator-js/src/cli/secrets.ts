@@ -41,7 +41,8 @@ async function askTwice(terminal: Terminal, output: Output, question: string, sh
 
 export function recoveryPrompts(host: Host, output: Output): RecoveryPrompts {
   return {
-    async keep(key) {
+    async keep(key, isUnasked) {
+      if (isUnasked) output.note("Your logs disagree about your recovery key, so a new key replaces it.");
       output.note(
         "Keep your recovery key away from this device. You need it to add a device, or after losing one.",
         "It is shown only now, and nobody can give it back to you.",

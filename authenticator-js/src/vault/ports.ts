@@ -32,8 +32,11 @@ export interface LoginBrowser {
 }
 
 export interface RecoveryPrompts {
-  /** Resolves once the user has kept a new recovery key. It is never shown again, and no device stores it. */
-  keep(recoveryKey: string): Promise<void>;
+  /**
+   * Resolves once the user has kept a new recovery key. It is never shown again, and no device stores it.
+   * `isUnasked` if the vault replaces the old key of its own accord, which the user must be told.
+   */
+  keep(recoveryKey: string, isUnasked: boolean): Promise<void>;
   /** The recovery key, as typed. `mistake` says what was wrong with the last try. Reject to give up. */
   ask(mistake?: string): Promise<string>;
 }

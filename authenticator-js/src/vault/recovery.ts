@@ -23,9 +23,9 @@ export class RecoveryKey {
   constructor(private readonly ports: VaultPorts) {}
 
   /** The user keeps it before a log hears of it, so a crash cannot leave an account that nobody can open. */
-  async create(): Promise<Bytes> {
+  async create({ isUnasked = false } = {}): Promise<Bytes> {
     const key = this.ports.random(RECOVERY_KEY_SIZE);
-    await this.ports.recovery.keep(formatRecoveryKey(key));
+    await this.ports.recovery.keep(formatRecoveryKey(key), isUnasked);
     this.held = key;
     return key;
   }

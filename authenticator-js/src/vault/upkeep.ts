@@ -67,7 +67,9 @@ async function renewKeys(
 ): Promise<Outcome> {
   const logs = await device.run((current) => settleSome(current).then(() => current));
   const replacement =
-    newRecoveryKey || isRecoveryDisputed(logs.state, barring) ? await recoveryKey.create() : undefined;
+    newRecoveryKey || isRecoveryDisputed(logs.state, barring)
+      ? await recoveryKey.create({ isUnasked: !newRecoveryKey })
+      : undefined;
   const renewal = { barring: [...barring, ...(replacement ? recoveryIds(logs.state) : [])], recoveryKey };
   for (const place of logs.places) {
     const { session, url } = place;
@@ -103,7 +105,9 @@ export async function renewAt(
   }
   let key = replacement;
   if (!key && vault.barred.includes(deviceId(vouchedRecovery(vault, state)))) {
-    key = await (currentRecoveryIds(vault).length > 0 ? recoveryKey.current(vault) : recoveryKey.create());
+    key = await (currentRecoveryIds(vault).length > 0
+      ? recoveryKey.current(vault)
+      : recoveryKey.create({ isUnasked: true }));
   }
   const recovery = key && (await recoveryOf(key, log.logKey, state.keyring.sharing));
   const offered = await offeredConsentId(device, log);

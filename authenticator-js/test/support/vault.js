@@ -60,7 +60,7 @@ export class TestDevice {
         },
       },
       recovery: {
-        keep: async (key) => Object.assign(user, { recoveryKey: key }),
+        keep: async (key, isUnasked) => Object.assign(user, { recoveryKey: key, isKeyUnasked: isUnasked }),
         ask: async (mistake) => (mistake ? Promise.reject(new Error(mistake)) : user.recoveryKey),
       },
       fetch: async (url, init) =>

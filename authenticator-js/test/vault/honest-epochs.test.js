@@ -111,6 +111,7 @@ test("a revocation asks for a recovery key that `t` logs have, and replaces one 
     const { recoveryKey } = user;
     await tablet.vault.revoke(await phone.id());
     expect(user.recoveryKey === recoveryKey).toBe(isKept);
+    expect(user.isKeyUnasked).toBe(!isKept);
     expect(await statesOf(laptop)).toEqual(ALL_OK);
   }
 });

@@ -19,8 +19,10 @@ export function useRecoveryPrompts(): [RecoveryPrompts, ComponentChildren] {
     let lastTry = "";
     const close = () => setDialog(undefined);
     return {
-      keep: (key) =>
-        new Promise<void>((resolve) => setDialog(<Keep recoveryKey={key} onKept={resolve} />)).finally(close),
+      keep: (key, isUnasked) =>
+        new Promise<void>((resolve) =>
+          setDialog(<Keep recoveryKey={key} isUnasked={isUnasked} onKept={resolve} />),
+        ).finally(close),
       ask: (mistake) =>
         new Promise<string>((resolve, reject) => {
           const giveUp = () => reject(new VaultFailure("bad-input", text("recovery.givenUp")));
@@ -39,13 +41,14 @@ export function useRecoveryPrompts(): [RecoveryPrompts, ComponentChildren] {
   return [prompts, dialog];
 }
 
-function Keep({ recoveryKey, onKept }: { recoveryKey: string; onKept(): void }) {
+function Keep({ recoveryKey, isUnasked, onKept }: { recoveryKey: string; isUnasked: boolean; onKept(): void }) {
   async function confirm(fields: FormData) {
     requireInput(fields.has("kept"), text("recovery.notKept"));
     onKept();
   }
   return (
     <Dialog name="keep-recovery-key" title={message("recovery.keepTitle")} action="action.continue" onSubmit={confirm}>
+      {isUnasked && <p>{message("recovery.unasked")}</p>}
       <p>{message("recovery.why")}</p>
       <div class="key">
         <code translate={false}>{recoveryKey}</code>
