@@ -12,5 +12,11 @@
       <artifactId>card-terminal</artifactId>
       <version>@VERSION@</version>
     </dependency>
+    <!-- Only the simulated card needs the applet. -->
+    <dependency>
+      <groupId>org.cloakroom</groupId>
+      <artifactId>card-applet</artifactId>
+      <version>@VERSION@</version>
+    </dependency>
   </dependencies>
 </project>
