@@ -8,6 +8,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import org.keycloak.services.resource.RealmResourceProvider;
 public final class CardsResource implements RealmResourceProvider {
     private static final String LOST = "lost";
     private static final int MAX_BODY_BYTES = 4096;
+    private static final BulletinDownloads DOWNLOADS = new BulletinDownloads();
 
     private final KeycloakSession session;
 
@@ -43,11 +45,13 @@ public final class CardsResource implements RealmResourceProvider {
     @GET
     public Response bulletin() {
         Scheme scheme = Scheme.require(session);
-        return json(Map.of(
-                "authority",
-                scheme.authority().verificationKey().encoded().toBase64Url(),
-                "bulletin",
-                scheme.publisher().bulletin(new RevokedCards(scheme, Transactions.beside(session)), now())));
+        String authority = scheme.authority().verificationKey().encoded().toBase64Url();
+        String bulletin = scheme.publisher().bulletin(new RevokedCards(scheme, Transactions.beside(session)), now());
+        Map<String, Object> answer = versioned(Map.of("authority", authority, "bulletin", bulletin));
+        StreamingOutput download = DOWNLOADS
+                .admit(answer, bulletin.length(), now())
+                .orElseThrow(() -> Refusal.BUSY.answer("too many bulletins are on their way; try again shortly"));
+        return uncached(download);
     }
 
     @GET
@@ -97,8 +101,16 @@ public final class CardsResource implements RealmResourceProvider {
     }
 
     static Response json(Map<String, ?> members) {
+        return uncached(versioned(members));
+    }
+
+    private static Map<String, Object> versioned(Map<String, ?> members) {
         Map<String, Object> body = new LinkedHashMap<>(Map.of("version", Encoder.VERSION));
         body.putAll(members);
+        return body;
+    }
+
+    private static Response uncached(Object body) {
         return Response.ok(body, MediaType.APPLICATION_JSON_TYPE)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .build();

@@ -21,6 +21,7 @@ enum Refusal {
     SECOND_CARD(409),
     TOO_MANY_CARDS(409),
     RATE_LIMITED(429),
+    BUSY(503),
     DIRECTORY_DOWN(503),
     LIST_FULL(503);
 

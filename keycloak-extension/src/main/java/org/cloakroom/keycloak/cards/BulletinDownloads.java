@@ -1,0 +1,45 @@
+package org.cloakroom.keycloak.cards;
+
+import jakarta.ws.rs.core.StreamingOutput;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.keycloak.util.JsonSerialization;
+
+/**
+ * Bounds what a node spends on long bulletins. Anybody may ask for one, and a client that does not read it holds one of
+ * Keycloak's threads and up to its length in buffers.
+ */
+final class BulletinDownloads {
+    /** In characters: some 6,000 revoked cards. */
+    static final int LONG = 256 * 1024;
+
+    static final int LONG_AT_ONCE = 16;
+    /** Some answers are never written, such as those to HEAD. */
+    static final Duration TIME_TO_BEGIN = Duration.ofSeconds(10);
+
+    private final Map<Object, Instant> placesUntil = new ConcurrentHashMap<>();
+
+    /** What writes the answer as JSON. Empty if its bulletin is long and all places are taken. */
+    synchronized Optional<StreamingOutput> admit(Map<String, ?> answer, int bulletinLength, Instant now) {
+        if (bulletinLength <= LONG) {
+            return Optional.of(out -> JsonSerialization.writeValueToStream(out, answer));
+        }
+        placesUntil.values().removeIf(now::isAfter);
+        if (placesUntil.size() >= LONG_AT_ONCE) {
+            return Optional.empty();
+        }
+        Object place = new Object();
+        placesUntil.put(place, now.plus(TIME_TO_BEGIN));
+        return Optional.of(out -> {
+            placesUntil.put(place, Instant.MAX);
+            try {
+                JsonSerialization.writeValueToStream(out, answer);
+            } finally {
+                placesUntil.remove(place);
+            }
+        });
+    }
+}
