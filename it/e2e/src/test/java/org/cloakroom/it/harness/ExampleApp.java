@@ -55,6 +55,10 @@ public final class ExampleApp implements AutoCloseable {
 
     /** Returns at once, so that several can start side by side. Each property is {@code key=value}. */
     public ExampleApp(Framework framework, LiveRealm realm, String... properties) {
+        this(framework, realm, Stream.of(properties).map("-D"::concat).toList());
+    }
+
+    public ExampleApp(Framework framework, LiveRealm realm, List<String> jvmOptions) {
         Path root = Checkout.current().root();
         Path jar = root.resolve("it/" + framework.id() + "-example/target/" + framework.jar);
         assertThat(jar).as("the example, which ./cloakroom test builds").exists();
@@ -66,7 +70,7 @@ public final class ExampleApp implements AutoCloseable {
                 "-Dcloakroom.issuer=" + realm.issuer(),
                 "-Dcloakroom.client-id=" + realm.registerSite(origin),
                 "-Dcloakroom.metadata-file=" + log + ".metadata.json"));
-        Stream.of(properties).map("-D"::concat).forEach(command::add);
+        command.addAll(jvmOptions);
         command.addAll(List.of("-jar", jar.toString()));
         process = Unchecked.get(() -> children.start("The example", new ProcessBuilder(command), log));
     }

@@ -8,11 +8,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.cloakroom.core.groups.Randomness;
@@ -33,6 +36,36 @@ public record StoredRecords(DataSource database) {
                 new ObjectMapper().valueToTree(Map.of("handles", handles)).toString(),
                 length + " " + handles.get(length - 1),
                 listOf(device));
+    }
+
+    /** Gives each part of the realm's revoked cards that many random ones. The realm must have revoked a card. */
+    public void fillRevokedCards(LiveRealm realm, int perPart) {
+        String owner = select(
+                        "select user_id from fed_user_credential join realm on realm.id = realm_id "
+                                + "where name = ? and type like 'cloakroom-revoked-cards %'",
+                        realm.name())
+                .get(0);
+        Randomness randomness = Randomness.secure();
+        long until = Instant.now().plus(Duration.ofDays(1)).getEpochSecond();
+        for (int part = 0; part < 16; part++) {
+            String type = "cloakroom-revoked-cards " + part;
+            Map<String, Long> cards = Stream.generate(
+                            () -> Scalar.random(randomness).encode().toBase64Url())
+                    .limit(perPart)
+                    .collect(Collectors.toMap(card -> card, card -> until));
+            change(
+                    """
+                    insert into fed_user_credential (id, user_id, realm_id, storage_provider_id, type, user_label, secret_data, credential_data, priority)
+                    select ?, user_id, realm_id, storage_provider_id, ?, ?, ?, credential_data, priority from fed_user_credential where user_id = ? limit 1
+                    on conflict (id) do update set user_label = excluded.user_label, secret_data = excluded.secret_data""",
+                    UUID.nameUUIDFromBytes((owner + " " + type).getBytes(UTF_8)).toString(),
+                    type,
+                    type + " " + 2 * perPart + " 0",
+                    new ObjectMapper()
+                            .valueToTree(Map.of("until", cards, "edition", 2 * perPart, "changedAt", 0))
+                            .toString(),
+                    owner);
+        }
     }
 
     /** Backdates the device's list, which must exist, and its user's credentials. Returns the list's new type. */

@@ -21,6 +21,7 @@ import org.cloakroom.core.card.Grant;
 import org.cloakroom.core.card.Load;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.signon.Nonce;
 import org.cloakroom.core.testing.TestCredential;
 import org.cloakroom.core.testing.TestDeposit;
 import org.cloakroom.it.cards.CardRealm;
@@ -30,6 +31,7 @@ import org.cloakroom.it.harness.LiveRealm;
 import org.cloakroom.it.harness.PublishedLists;
 import org.cloakroom.it.log.LogProcess;
 import org.cloakroom.it.log.LoginLoad;
+import org.cloakroom.it.subscription.SeatCalls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -123,25 +125,49 @@ class KillStress {
     }
 
     @Test
-    void aSiteWhileKeycloakIsDown() {
-        LiveRealm realm = Production.newRealm(Map.of());
-        TestCredential user = HttpDevice.enrol(realm).credential();
+    void aSiteAndAGatewayWhileKeycloakIsDown() {
+        LiveRealm realm = Production.newRealm();
         Queue<Bytes> spent = new ConcurrentLinkedQueue<>();
-        try (SiteProcess site = new SiteProcess(realm);
+        Queue<String> sessions = new ConcurrentLinkedQueue<>();
+        try (GatewayProcess gateway = new GatewayProcess(realm);
+                SiteProcess site = new SiteProcess(realm);
                 Traffic traffic = new Traffic()) {
+            TestCredential user = HttpDevice.enrol(realm).credential();
             String subject = site.signOn(user);
+            SeatCalls.Invitation invitation = gateway.calls.visit("invite");
+            SeatCalls.Answer unused = gateway.logIn(0, invitation.nonce());
+            assertThat(unused.outcome()).isEqualTo("pass");
             traffic.add("sign on", NO_PAUSE, () -> {
                         SiteProcess.Begun begun = site.begin();
                         Bytes response = user.respond(begun.request(), RANDOMNESS);
                         site.finish(begun, response);
                         spent.add(response);
                     })
-                    .killAfter(20, site::kill);
+                    .add("take a seat", NO_PAUSE, () -> {
+                        String cookie = gateway.takeSeat(sessions.size() + 1);
+                        assertThat(gateway.admits(cookie)).isTrue();
+                        sessions.add(cookie);
+                    })
+                    .killAfter(20, () -> {
+                        gateway.kill();
+                        site.kill();
+                    });
             Production.running().kill();
             site.start();
+            gateway.start();
 
             assertThat(spent).allMatch(response -> site.post(response).body().contains("used up"));
             assertThat(site.signOn(user)).isEqualTo(subject);
+
+            // Every seat is free again, so whatever stood for one must be void.
+            assertThat(sessions).noneMatch(gateway::admits);
+            assertThat(Crowd.post(
+                            gateway.calls.base() + "enter",
+                            "application/x-www-form-urlencoded",
+                            "pass=" + unused.body().toBase64Url()))
+                    .startsWith("4");
+            assertThat(gateway.admits(gateway.takeSeat(1))).isTrue();
+            assertThat(gateway.logIn(1, Nonce.random(RANDOMNESS)).outcome()).isEqualTo("seat_in_use");
         }
     }
 

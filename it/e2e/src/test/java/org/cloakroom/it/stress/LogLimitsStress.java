@@ -21,13 +21,17 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
+import org.cloakroom.core.testing.TestCodes;
 import org.cloakroom.core.testing.TestPasswords;
+import org.cloakroom.core.totp.Suite;
 import org.cloakroom.it.escrow.EscrowRealm;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.log.LogProcess;
 import org.cloakroom.it.log.TestDevice;
 import org.cloakroom.log.testing.Call;
 import org.cloakroom.log.testing.Reply;
+import org.cloakroom.log.testing.SimulatedCodes;
+import org.cloakroom.log.testing.SimulatedDevice;
 import org.cloakroom.log.testing.SoftKey;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -197,6 +201,63 @@ class LogLimitsStress {
     }
 
     @Test
+    void recordsInADay() {
+        long start = device.view().required("journalLength").asLong();
+        IntFunction<Reply> append = i ->
+                device.post("/v1/journal", Map.of("epoch", 0, "position", start + i, "sealed", RANDOMNESS.bytes(32)));
+
+        IntStream.range(0, 5000).forEach(i -> append.apply(i).ok());
+        assertQuota(append.apply(5000), "5000 records");
+
+        joinedSibling().revokeAllBut().ok();
+    }
+
+    @Test
+    void idsInADay() {
+        IntFunction<Reply> draw = count -> device.post("/v1/passwords/ids", Map.of("epoch", 0, "count", count));
+
+        IntStream.range(0, 20_000 / 250).forEach(i -> draw.apply(250).ok());
+        assertQuota(draw.apply(1), "20000 password ids");
+    }
+
+    @Test
+    void oneTimeCodes() {
+        SimulatedCodes codes = new SimulatedCodes(device).add(256).add(256);
+        Map<Bytes, Bytes> oneMore = Map.of(
+                TestCodes.Entry.random(RANDOMNESS).id(), codes.entries.get(0).log());
+        assertQuota(codes.upload(oneMore), "512 one-time codes");
+        for (int held = 512; held < 4096; held += 512) {
+            codes = codes.on(joinedSibling()).add(256).add(256);
+        }
+        assertQuota(codes.on(joinedSibling()).upload(oneMore), "4096 one-time codes");
+
+        SimulatedCodes all = codes.on(device);
+        // A login lists at most 256.
+        all.entries.subList(0, 4096 - 256).clear();
+        List<SimulatedCodes.Ready> prepared = Crowd.each(1, 5, i -> all.prepare());
+        assertThat(all.attempt(prepared.get(0))).isNotEqualTo("ok");
+        all.use(prepared.get(1), 255);
+
+        all.suite = Suite.LARGEST;
+        assertThat(device.send(all.stepCall(RANDOMNESS.bytes(16), 0, Bytes.EMPTY))
+                        .code())
+                .isEqualTo("quota");
+    }
+
+    @Test
+    void preparationsInAMinute() {
+        SimulatedCodes codes = new SimulatedCodes(device);
+        List<String> answers = Crowd.each(
+                1,
+                121,
+                i -> device.send(codes.stepCall(RANDOMNESS.bytes(16), 0, Bytes.EMPTY))
+                        .code());
+
+        assertThat(answers.subList(0, 60)).containsOnly("invalid-proof");
+        assertThat(answers).contains("rate");
+    }
+
+    @Test
     void lookupsInAMinute() {
         Map<String, Object> lookup = Map.of("idToken", "not.a.token");
         List<String> codes = Crowd.each(
@@ -204,5 +265,16 @@ class LogLimitsStress {
                 200,
                 i -> device.send(Call.open("POST", "/v1/lookup", lookup)).code());
         assertThat(codes).contains("rate").doesNotContain("ok");
+    }
+
+    private SimulatedDevice joinedSibling() {
+        SimulatedDevice sibling = device.sibling();
+        sibling.join().ok();
+        return sibling;
+    }
+
+    private static void assertQuota(Reply reply, String words) {
+        assertThat(reply.code()).isEqualTo("quota");
+        assertThat(reply.json().toString()).contains(words);
     }
 }

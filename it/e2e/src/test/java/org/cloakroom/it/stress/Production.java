@@ -90,6 +90,11 @@ final class Production {
         return script.children().findFirst().orElse(script).pid();
     }
 
+    /** What it has printed since its last start. */
+    String output() {
+        return Unchecked.get(() -> Files.readString(outputOf("start")));
+    }
+
     StoredRecords records() {
         return new StoredRecords(database.dataSource());
     }
@@ -135,6 +140,10 @@ final class Production {
                 "0s",
                 "KC_SERVER_ASYNC_BOOTSTRAP",
                 "false"));
-        return children.start("Keycloak", script, FOLDER.resolve("keycloak-" + command + "-" + starts + ".log"));
+        return children.start("Keycloak", script, outputOf(command));
+    }
+
+    private Path outputOf(String command) {
+        return FOLDER.resolve("keycloak-" + command + "-" + starts + ".log");
     }
 }

@@ -5,29 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import org.cloakroom.adapter.RelyingParty;
 import org.cloakroom.adapter.SignOnRoutes;
-import org.cloakroom.cli.process.Children;
-import org.cloakroom.cli.process.Loopback;
-import org.cloakroom.core.credential.Service;
 import org.cloakroom.core.groups.Randomness;
-import org.cloakroom.core.revocation.RevocationList;
 import org.cloakroom.core.signon.Nonce;
 import org.cloakroom.core.testing.TestCredential;
-import org.cloakroom.core.testing.TestSubscriber;
-import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.HttpDevice;
 import org.cloakroom.it.harness.LiveRealm;
-import org.cloakroom.it.harness.PublishedLists;
 import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.subscription.SeatCalls;
-import org.cloakroom.it.subscription.Subscribers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -65,41 +55,11 @@ class SiteLimitsStress {
     }
 
     @Test
-    void theGateway() throws Exception {
-        int port = FreePort.next();
-        String origin = "http://localhost:" + port;
-        Subscribers subscribers = new Subscribers(realm, realm.admin());
-        realm.enableCloakroom(Map.of(
-                "services", List.of("news origin=" + origin + " role=premium epoch=1h seats=256 run=32 chain=2d")));
-        TestCredential user = subscribers.enrol().credential();
-        Service news = SeatCalls.service(realm, "news");
-        List<RevocationList> lists = PublishedLists.of(realm).lists();
-        SeatCalls gateway = SeatCalls.atGateway(port);
-        IntFunction<String> logIn = seat -> gateway.post(
-                        "login",
-                        new TestSubscriber(user, news, seat)
-                                .login(
-                                        Nonce.random(Randomness.secure()),
-                                        news.epochAt(Instant.now()),
-                                        33,
-                                        lists,
-                                        Randomness.secure()))
-                .outcome();
-        try (Children children = new Children()) {
-            Path metadata = Production.FOLDER.resolve("gateway-" + port + ".json");
-            ProcessBuilder command = Jvm.cli(
-                    SiteProcess.HEAP_MEGABYTES,
-                    "gateway",
-                    "--issuer",
-                    realm.issuer(),
-                    "--origin",
-                    origin,
-                    "--port",
-                    port,
-                    "--metadata-file",
-                    metadata);
-            children.start("The gateway", command, Production.FOLDER.resolve("gateway.log"))
-                    .awaitReady(() -> Loopback.isListening(port));
+    void theGateway() {
+        try (GatewayProcess process = new GatewayProcess(realm)) {
+            SeatCalls gateway = process.calls;
+            IntFunction<String> logIn = seat ->
+                    process.logIn(seat, Nonce.random(Randomness.secure())).outcome();
 
             assertThat(Crowd.post(gateway.base() + "enter", FORM, "x".repeat(16 * 1024)))
                     .startsWith("400");
@@ -115,8 +75,8 @@ class SiteLimitsStress {
             assertThat(Crowd.each(4, PAST_THE_STORE, i -> status(gateway.base() + "invite", "X-Original-URI", page)))
                     .containsOnly(302);
 
-            assertThat(Crowd.each(2, 256, logIn)).containsOnly("pass");
-            assertThat(logIn.apply(255)).isEqualTo("seat_in_use");
+            assertThat(Crowd.each(2, GatewayProcess.SEATS, logIn)).containsOnly("pass");
+            assertThat(logIn.apply(GatewayProcess.SEATS - 1)).isEqualTo("seat_in_use");
         }
     }
 
