@@ -3,7 +3,6 @@ package org.cloakroom.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cloakroom.it.pages.Screen.CONSENT;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.cloakroom.adapter.Policy;
@@ -71,9 +70,9 @@ class RealmNameIT {
             assertThat(browser.run("return window.ran")).isNull();
             browser.saveScreenshot(element + "-realm-name");
         });
-        assertThat(List.of(
-                        passwords.command().output(),
-                        new RealmCli(realm).run("doctor").output()))
-                .allSatisfy(output -> assertThat(output).contains(realm.name()).doesNotContain("\u001b", "\u202e"));
+        assertThat(passwords.command().output()
+                        + new RealmCli(realm).run("doctor").output())
+                .contains("Device passwords are on", realm.name())
+                .doesNotContain("\u001b", "\u202e");
     }
 }
