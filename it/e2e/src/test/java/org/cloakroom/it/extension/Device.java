@@ -19,7 +19,7 @@ import org.openqa.selenium.WebElement;
 public final class Device implements AutoCloseable {
     public static final String PASSPHRASE = "four words of passphrase";
 
-    private static final Path EXTENSION = Checkout.current().root().resolve("authenticator-js/dist/extension");
+    public static final Path EXTENSION = Checkout.current().root().resolve("authenticator-js/dist/extension");
     /** The key in the manifest fixes it. */
     private static final String ID = "opgkajlmobfacdiooaoemddbcmckcipl";
 
@@ -43,7 +43,12 @@ public final class Device implements AutoCloseable {
     }
 
     public Device(Path extension, String name, Account owner, String issuer) {
-        browser = Browser.withExtension(extension);
+        this(Browser.withExtension(extension), name, owner, issuer);
+    }
+
+    /** Takes over a browser that has the extension. */
+    public Device(Browser browser, String name, Account owner, String issuer) {
+        this.browser = browser;
         this.name = name;
         this.owner = owner;
         this.issuer = issuer;

@@ -26,21 +26,29 @@ public final class Browser implements AutoCloseable {
 
     private final Profile profile;
     private final List<Path> extensions;
+    private final String hostRules;
     private ChromeDriver driver;
 
     Browser(Profile profile) {
-        this(profile, List.of());
+        this(profile, List.of(), Chromium.THIS_MACHINE_ONLY);
     }
 
-    private Browser(Profile profile, List<Path> extensions) {
+    private Browser(Profile profile, List<Path> extensions, String hostRules) {
+        this.hostRules = hostRules;
         this.profile = profile;
         this.extensions = extensions;
-        driver = Chromium.launch(profile.folder(), extensions);
+        driver = Chromium.launch(profile.folder(), extensions, hostRules);
     }
 
     /** An empty profile with the unpacked extension in {@code folder}. The caller closes it. */
     public static Browser withExtension(Path folder) {
-        return new Browser(Profile.empty(), List.of(folder));
+        return new Browser(Profile.empty(), List.of(folder), Chromium.THIS_MACHINE_ONLY);
+    }
+
+    /** An empty profile that finds every address under {@code .localhost} at one port. The caller closes it. */
+    public static Browser behind(int port, Path... extensions) {
+        String rules = "MAP *.localhost 127.0.0.1:" + port + ", MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+        return new Browser(Profile.empty(), List.of(extensions), rules);
     }
 
     public Profile profile() {
@@ -50,7 +58,7 @@ public final class Browser implements AutoCloseable {
     /** Quits the browser and starts it again with the same profile. */
     public void restart() {
         driver.quit();
-        driver = Chromium.launch(profile.folder(), extensions);
+        driver = Chromium.launch(profile.folder(), extensions, hostRules);
     }
 
     /** Does now what the browser does to a service worker that has been idle for half a minute. */

@@ -14,6 +14,9 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Launches the machine's own Chromium. Naming both programs keeps Selenium from downloading any. */
 final class Chromium {
+    static final String THIS_MACHINE_ONLY =
+            "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1";
+
     /** Spares work that pages cannot notice but that changes how long they take, so the benchmark goes without. */
     private static final boolean FRUGAL = Boolean.getBoolean("browser.frugal");
 
@@ -31,7 +34,7 @@ final class Chromium {
         return Unchecked.get(() -> Files.createTempDirectory(parent, "cloakroom-browser"));
     }
 
-    static ChromeDriver launch(Path profile, List<Path> extensions) {
+    static ChromeDriver launch(Path profile, List<Path> extensions, String hostRules) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Programs.find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"))
                 .addArguments(
@@ -51,7 +54,7 @@ final class Chromium {
                         "--disable-sync",
                         "--no-proxy-server",
                         "--ignore-certificate-errors-spki-list=" + TestCertificate.publicKeyHash(),
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1")
+                        "--host-resolver-rules=" + hostRules)
                 .setExperimentalOption("prefs", preferences());
         if (!extensions.isEmpty()) {
             options.addArguments(

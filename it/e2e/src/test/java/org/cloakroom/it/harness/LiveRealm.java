@@ -17,14 +17,24 @@ public final class LiveRealm {
     private static LiveRealm shared;
 
     private final Supplier<AdminClient> admin;
-    private String name = "realm-" + SERIAL.incrementAndGet();
+    private String name;
     private String serverUrl;
 
     /** A realm without Cloakroom on any server; {@code serverUrl} is where users reach it. */
     public LiveRealm(String serverUrl, Supplier<AdminClient> admin) {
+        this("realm-" + SERIAL.incrementAndGet(), serverUrl, admin);
+        demoRealm().create(QuickRealm.settings());
+    }
+
+    private LiveRealm(String name, String serverUrl, Supplier<AdminClient> admin) {
+        this.name = name;
         this.serverUrl = serverUrl;
         this.admin = admin;
-        demoRealm().create(QuickRealm.settings());
+    }
+
+    /** A realm that the shared Keycloak already has. */
+    public static LiveRealm existing(String name, String serverUrl) {
+        return new LiveRealm(name, serverUrl, () -> TestKeycloak.running().admin());
     }
 
     /** For tests that add their own accounts and change nothing else. */

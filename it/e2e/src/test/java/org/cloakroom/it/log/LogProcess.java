@@ -72,6 +72,12 @@ public final class LogProcess implements AutoCloseable {
         return this;
     }
 
+    /** Counts from the next start or command. */
+    public LogProcess withJvmOptions(List<String> jvmOptions) {
+        jvm = Stream.concat(jvm.stream(), jvmOptions.stream()).toList();
+        return this;
+    }
+
     /** From the next start, serves HTTPS with the {@link TestCertificate}. */
     public LogProcess withTls() {
         Path pem = Unchecked.get(
