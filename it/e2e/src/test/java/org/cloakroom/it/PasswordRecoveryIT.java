@@ -1,21 +1,15 @@
 package org.cloakroom.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.icegreen.greenmail.util.GreenMail;
-import com.icegreen.greenmail.util.GreenMailUtil;
-import com.icegreen.greenmail.util.ServerSetup;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import org.cloakroom.cli.process.Loopback;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;
-import org.cloakroom.it.harness.FreePort;
 import org.cloakroom.it.harness.Stage;
+import org.cloakroom.it.pbc.Mailbox;
 import org.cloakroom.it.pbc.PasswordPages;
 import org.cloakroom.it.pbc.PasswordRealm;
 import org.cloakroom.it.pbc.Tab;
@@ -42,19 +36,8 @@ class PasswordRecoveryIT {
         Browser browser = stage.browser();
         PasswordPages pages = new PasswordPages(browser, realm);
         assertThat(realm.command("--hashes=delete").output()).contains("first set up Email");
-        GreenMail mail = new GreenMail(new ServerSetup(FreePort.next(), Loopback.ADDRESS, ServerSetup.PROTOCOL_SMTP));
-        mail.start();
-        try {
-            String port = String.valueOf(mail.getSmtp().getPort());
-            realm.set(Map.of(
-                    "loginTheme",
-                    "keycloak",
-                    "resetPasswordAllowed",
-                    true,
-                    "rememberMe",
-                    true,
-                    "smtpServer",
-                    Map.of("host", Loopback.ADDRESS, "port", port, "from", "id@example.org")));
+        try (Mailbox mail = new Mailbox(realm)) {
+            realm.set(Map.of("loginTheme", "keycloak", "rememberMe", true));
             assertThat(realm.command("--hashes=delete").status()).isZero();
             pages.open("app")
                     .useOrdinaryPassword(ada)
@@ -73,7 +56,7 @@ class PasswordRecoveryIT {
             pages.audit("older-absent");
             link.click();
             pages.type("username", ada.email() + Keys.ENTER);
-            browser.open(linkInMessage(mail, 0));
+            browser.open(mail.linkInMessage(0));
             pages.awaitEnrolment();
             assertThat(browser.findAll(By.id("cloakroom-decline"))).isEmpty();
             pages.choose(SECOND).awaitIn();
@@ -81,12 +64,10 @@ class PasswordRecoveryIT {
             realm.admin()
                     .put(realm.path("/users/" + ada.id() + "/execute-actions-email"), List.of(PasswordRealm.ACTION));
             browser.clearStorage(realm.server());
-            browser.open(linkInMessage(mail, 1));
+            browser.open(mail.linkInMessage(1));
             browser.find(By.partialLinkText("proceed")).click();
             pages.awaitEnrolment().click("remove-others").choose(COMPOSED);
             browser.until("the end", () -> browser.text().contains("Your account has been updated"));
-        } finally {
-            mail.stop();
         }
         pages.open("app").logIn(ada.username(), COMPOSED).awaitIn();
         assertThat(realm.labels(ada)).hasSize(1);
@@ -104,18 +85,5 @@ class PasswordRecoveryIT {
                 .orElseThrow();
         realm.admin().put(route, ((ObjectNode) form).put("requirement", "REQUIRED"));
         assertThat(realm.command("--hashes=keep").output()).contains("Change it in the admin console");
-    }
-
-    private static String linkInMessage(GreenMail mail, int index) {
-        await().until(() -> mail.getReceivedMessages().length > index);
-        String body = GreenMailUtil.getBody(mail.getReceivedMessages()[index])
-                .replace("=\r\n", "")
-                .replace("=3D", "=");
-        return Pattern.compile("http://\\S+action-token\\S+")
-                .matcher(body)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group();
     }
 }

@@ -147,7 +147,7 @@ record Enrolment(RequiredActionContext context) {
      * link, another provider or an earlier session may not have passed the flow's other factors.
      */
     private boolean provesPossession() {
-        return Prompt.wasAdded(login());
+        return Prompt.followsLoginFlow(login());
     }
 
     /** Keycloak refuses a label that another of the user's devices has. */

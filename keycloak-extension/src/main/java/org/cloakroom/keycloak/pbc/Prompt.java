@@ -10,6 +10,7 @@ import org.keycloak.sessions.AuthenticationSessionModel;
 final class Prompt {
     private static final String UNANSWERED = "cloakroom.pbc.unanswered";
     private static final String OPTIONAL = "cloakroom.pbc.optional";
+    private static final String AFTER_LOGIN_FLOW = "cloakroom.pbc.after-login-flow";
 
     private Prompt() {}
 
@@ -37,16 +38,28 @@ final class Prompt {
                 && new Levels(session, login).hasReachedHighest()) {
             login.addRequiredAction(SetPasswordAction.ID);
             login.setAuthNote(OPTIONAL, String.valueOf(!settings.insists()));
+            login.setAuthNote(AFTER_LOGIN_FLOW, String.valueOf(isInLoginFlow(session, login)));
         }
     }
 
     /** Whether the user has passed the login flow at its highest level just now, and is here only because of that. */
-    static boolean wasAdded(AuthenticationSessionModel login) {
-        return login.getAuthNote(OPTIONAL) != null;
+    static boolean followsLoginFlow(AuthenticationSessionModel login) {
+        return Boolean.parseBoolean(login.getAuthNote(AFTER_LOGIN_FLOW));
     }
 
     static boolean canBeDeclined(AuthenticationSessionModel login) {
         return Boolean.parseBoolean(login.getAuthNote(OPTIONAL))
                 && login.getAuthenticatedUser().getRequiredActionsStream().noneMatch(SetPasswordAction.ID::equals);
+    }
+
+    /**
+     * The flows for a reset and for registering also begin on the login page, and skip its factors. This goes by the request that
+     * ends the flow, because Keycloak's note of the flow changes with any page that the user opens in between.
+     */
+    private static boolean isInLoginFlow(KeycloakSession session, AuthenticationSessionModel login) {
+        return session.getContext()
+                .getUri()
+                .getPath()
+                .equals("/realms/" + login.getRealm().getName() + "/login-actions/authenticate");
     }
 }
