@@ -19,6 +19,8 @@ final class BulletinDownloads {
     static final int LONG_AT_ONCE = 16;
     /** Some answers are never written, such as those to HEAD. */
     static final Duration TIME_TO_BEGIN = Duration.ofSeconds(10);
+    /** A write to a connection that has closed can wait for good, and must not keep its place as long. */
+    static final Duration TIME_TO_FINISH = Duration.ofMinutes(10);
 
     private final Map<Object, Instant> placesUntil = new ConcurrentHashMap<>();
 
@@ -34,7 +36,7 @@ final class BulletinDownloads {
         Object place = new Object();
         placesUntil.put(place, now.plus(TIME_TO_BEGIN));
         return Optional.of(out -> {
-            placesUntil.put(place, Instant.MAX);
+            placesUntil.put(place, now.plus(TIME_TO_FINISH));
             try {
                 JsonSerialization.writeValueToStream(out, answer);
             } finally {

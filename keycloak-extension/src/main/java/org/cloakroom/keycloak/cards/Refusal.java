@@ -1,10 +1,13 @@
 package org.cloakroom.keycloak.cards;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.Locale;
 import java.util.Map;
+import org.keycloak.util.JsonSerialization;
 
 /** The errors of docs/protocol/cards.md. The code is for programs, and the message for people. */
 enum Refusal {
@@ -52,9 +55,14 @@ enum Refusal {
     }
 
     WebApplicationException answer(String message) {
+        // Keycloak sends bytes without waiting. For any other body, a client that does not read holds a thread.
+        byte[] body = JsonSerialization.mapper
+                .valueToTree(Map.of("error", name().toLowerCase(Locale.ROOT), "errorMessage", message))
+                .toString()
+                .getBytes(UTF_8);
         return new WebApplicationException(Response.status(status)
                 .type(MediaType.APPLICATION_JSON_TYPE)
-                .entity(Map.of("error", name().toLowerCase(Locale.ROOT), "errorMessage", message))
+                .entity(body)
                 .build());
     }
 }

@@ -60,6 +60,20 @@ class BulletinDownloadsTest {
         assertThat(takeAllPlaces(LATER)).hasSize(1);
     }
 
+    @Test
+    void aWriteThatNeverEndsLosesItsPlaceInTheEnd() throws IOException {
+        List<StreamingOutput> meanwhile = new ArrayList<>();
+
+        takeAllPlaces(NOW).get(0).write(new ByteArrayOutputStream() {
+            @Override
+            public void close() {
+                meanwhile.addAll(takeAllPlaces(LATER.plus(BulletinDownloads.TIME_TO_FINISH)));
+            }
+        });
+
+        assertThat(meanwhile).hasSize(LONG_AT_ONCE);
+    }
+
     private List<StreamingOutput> takeAllPlaces(Instant now) {
         return Stream.generate(() -> downloads.admit(ANSWER, LONG + 1, now))
                 .limit(2 * LONG_AT_ONCE)
