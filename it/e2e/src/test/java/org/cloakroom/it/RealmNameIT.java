@@ -15,6 +15,7 @@ import org.cloakroom.it.harness.Stage;
 import org.cloakroom.it.harness.TestKeycloak;
 import org.cloakroom.it.harness.TestSite;
 import org.cloakroom.it.pages.Visitor;
+import org.cloakroom.it.pbc.PasswordPages;
 import org.cloakroom.it.pbc.PasswordRealm;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,22 +58,26 @@ class RealmNameIT {
     void keycloaksPagesHaveItOnlyInTheThemesHeaderAndNoCommandPrintsItsControls() {
         Browser browser = stage.browser();
         PasswordRealm passwords = PasswordRealm.in(realm, TestKeycloak.running().url(), realm.admin());
-        Map<String, String> pages = Map.of(
-                "cloakroom-lost-card", new CardRealm(realm).url("/lost"),
-                "cloakroom-submit", passwords.loginUrl("app"));
 
-        pages.forEach((element, url) -> {
-            browser.open(url);
-            browser.find(By.id(element));
-            assertThat(browser.find(By.id("kc-header-wrapper")).getText()).contains("=1+1", "7*7");
-            assertThat(browser.find(By.tagName("main")).getText()).doesNotContain("=1+1", "\u202e");
-            assertThat(browser.findAll(By.cssSelector("[onerror]"))).isEmpty();
-            assertThat(browser.run("return window.ran")).isNull();
-            browser.saveScreenshot(element + "-realm-name");
-        });
+        browser.open(new CardRealm(realm).url("/lost"));
+        browser.find(By.id("cloakroom-lost-card"));
+        assertNamedOnlyInTheHeader(browser, "lost-card");
+        new PasswordPages(browser, passwords)
+                .open("app")
+                .useOrdinaryPassword(realm.newAccount())
+                .awaitEnrolment();
+        assertNamedOnlyInTheHeader(browser, "password-set");
         assertThat(passwords.command().output()
                         + new RealmCli(realm).run("doctor").output())
                 .contains("Device passwords are on", realm.name())
                 .doesNotContain("\u001b", "\u202e");
+    }
+
+    private static void assertNamedOnlyInTheHeader(Browser browser, String page) {
+        assertThat(browser.find(By.id("kc-header-wrapper")).getText()).contains("=1+1", "7*7");
+        assertThat(browser.find(By.tagName("main")).getText()).doesNotContain("=1+1", "\u202e");
+        assertThat(browser.findAll(By.cssSelector("[onerror]"))).isEmpty();
+        assertThat(browser.run("return window.ran")).isNull();
+        browser.saveScreenshot(page + "-realm-name");
     }
 }

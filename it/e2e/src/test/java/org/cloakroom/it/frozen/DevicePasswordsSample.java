@@ -1,6 +1,5 @@
 package org.cloakroom.it.frozen;
 
-
 import java.util.Map;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;

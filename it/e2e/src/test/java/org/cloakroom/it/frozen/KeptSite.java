@@ -1,6 +1,5 @@
 package org.cloakroom.it.frozen;
 
-
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
