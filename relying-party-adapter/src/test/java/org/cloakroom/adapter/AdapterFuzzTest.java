@@ -49,6 +49,7 @@ class AdapterFuzzTest extends FuzzSuite {
         proved.writeTo(waiting);
         return List.of(
                 proved,
+                Bytes.utf8("SAMLResponse=PGE%2B&RelayState=a"),
                 waiting.text("subject").u8(1).text("device").finish(),
                 new HolderOfKeyAssertion(keys.new Login(saml).confirmation(), "ada", "{}"));
     }
