@@ -138,7 +138,8 @@ class ReleaseTrial {
                 management);
         admin = new AdminClient(KEYCLOAK, "admin", PASSWORD);
         realm = new LiveRealm(KEYCLOAK, () -> admin);
-        realmCommand("enable --attribute firstName --attribute email --attribute membership --attribute birthdate:date");
+        realmCommand(
+                "enable --attribute firstName --attribute email --attribute membership --attribute birthdate:date");
         realmCommand("vault-client");
         dotEnv.put("REALM", realm.name());
         assertThat(Files.readAllLines(release.resolve("env.example")))
