@@ -216,7 +216,7 @@ class DemoIT {
                 .map(block -> block.group(1))
                 .collect(Collectors.joining());
         return "set -e; export CLOAKROOM_AUTHORITY_PASSPHRASE='demo passphrase' CLOAKROOM_ADMIN_PASSWORD=demo\n"
-                + blocks.replace(".demo/", data() + "/").replace("http://localhost:8080", KEYCLOAK);
+                + blocks.replace(".demo/", "'" + data() + "'/").replace("http://localhost:8080", KEYCLOAK);
     }
 
     private static void contrastWithPlainOidc(Visitor adult, TourPage tour) {

@@ -254,6 +254,8 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
             Attempt attempt = new Attempt(site, relay);
             String brought = site.intercept(thief, () -> {
                 thief.open(attempt.url());
+                // With no device password here, the first page passes on to Keycloak's form.
+                thief.find(By.id("kc-login"));
                 thief.open(
                         thief.find(By.cssSelector("a[href*=reset-credentials]")).getDomProperty("href"));
                 his.type("username", bob.email() + Keys.ENTER);

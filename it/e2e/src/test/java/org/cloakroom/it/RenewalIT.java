@@ -114,7 +114,7 @@ class RenewalIT {
         assertThat(added).isEmpty();
 
         assertThat(ada.wallet().isTicked("strict")).isTrue();
-        ada.wallet().proceed();
+        ada.wallet().choose("Renew my pass now");
         assertThat(ada.wallet().notice()).contains(RENEWED);
         assertThat(ada.signOn(shop)).isEqualTo(first);
     }
