@@ -166,8 +166,9 @@ class AuditIT {
         devices.logInFromHome(Screen.DEVICE_REMOVED).proceed();
         devices.passLogin(Screen.HOME).notice();
         Axe.audit(owner.browser(), "audit-home", DISPLAYS);
-        assertThat(history(owner).sitesOf("copy")).containsExactly(forum.origin(), shop.origin());
-        owner.wallet().choose("Mark these as checked");
+        history = history(owner);
+        assertThat(history.sitesOf("copy")).containsExactly(forum.origin(), shop.origin());
+        history.markAsChecked();
         assertThat(history(owner).warnings()).isEmpty();
     }
 

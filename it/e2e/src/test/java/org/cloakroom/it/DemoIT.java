@@ -197,12 +197,7 @@ class DemoIT {
         assertThat(tour.run("escrow", folder)).contains("The user is adult");
 
         adult.site().open("http://forum.localhost:" + FORUM_PORT).post("Something worse");
-        adult.browser().find(By.xpath("//article[contains(., 'Something worse')]"));
         adult.site().report("A second offence");
-        adult.browser()
-                .until(
-                        "the second case",
-                        () -> adult.browser().findAll(By.className("report")).size() == 2);
         assertThat(TourPage.paste(commandsOfTheEscrowPage(), folder)).contains("A second offence", "The user is adult");
     }
 

@@ -37,6 +37,14 @@ public record HistoryPage(Browser browser) {
                         .toList());
     }
 
+    /** The findings go once the wallet has stored the mark. Leaving the page sooner would lose it. */
+    public void markAsChecked() {
+        new WalletPage(browser).choose("Mark these as checked");
+        browser.until(
+                "no findings",
+                () -> browser.findAll(By.cssSelector("[data-findings]")).isEmpty());
+    }
+
     public void awaitSound() {
         browser.find(By.cssSelector("[data-sound]"));
     }

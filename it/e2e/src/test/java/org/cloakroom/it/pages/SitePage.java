@@ -12,6 +12,7 @@ import org.openqa.selenium.By;
 public final class SitePage {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final By SIGN_OUT = By.xpath("//button[.='Sign out']");
+    private static final By POST = By.tagName("article");
 
     private final Browser browser;
 
@@ -36,17 +37,21 @@ public final class SitePage {
         browser.find(By.linkText("Continue as a guest")).click();
     }
 
+    /** Returns once the page lists one more post. */
     public void post(String text) {
+        browser.find(By.id("board"));
+        int earlier = browser.findAll(POST).size();
         browser.find(By.cssSelector("#board textarea")).sendKeys(text);
         browser.find(By.xpath("//button[.='Post']")).click();
-        browser.find(By.tagName("article"));
+        browser.until("the new post", () -> browser.findAll(POST).size() > earlier);
     }
 
     /** Reports the latest post, and returns what the page then says of it. */
     public String report(String reason) {
         browser.find(By.cssSelector("article input[name=text]")).sendKeys(reason);
         browser.find(By.xpath("//button[.='Report']")).click();
-        return browser.find(By.className("report")).getText();
+        // Earlier posts may have reports already, on the page that is about to go.
+        return browser.find(By.cssSelector("article:first-of-type .report")).getText();
     }
 
     public void signOutIfSignedIn() {
