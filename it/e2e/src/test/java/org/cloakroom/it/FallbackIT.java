@@ -49,6 +49,7 @@ class FallbackIT {
     void theOidcLinkGivesTheSameKindOfPrincipalAndOnlyTheClaimsAskedFor() {
         ada.site().open(shop.origin()).signInWithOidc();
 
+        browser.find(LoginPage.SUBMIT);
         assertThat(browser.url()).contains("code_challenge_method=S256");
         Me me = logInAtKeycloak(ada);
         assertThat(me.claims())
@@ -200,6 +201,7 @@ class FallbackIT {
     }
 
     private void proceedThroughLoginIfAsked() {
+        browser.find(By.cssSelector("#kc-login, main[data-signed-in=true]"));
         if (!browser.findAll(LoginPage.SUBMIT).isEmpty()) {
             new LoginPage(browser).logIn(ada.account());
         }

@@ -258,7 +258,9 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
                 thief.find(By.id("kc-login"));
                 thief.open(
                         thief.find(By.cssSelector("a[href*=reset-credentials]")).getDomProperty("href"));
-                his.type("username", bob.email() + Keys.ENTER);
+                his.askForLink(bob);
+                // The answer is the first page again, whose passing on must not overlap the link.
+                thief.find(By.id("kc-login"));
                 thief.open(mail.linkInMessage(0));
                 his.type("password-new", "Ordinary-horse-19")
                         .type("password-confirm", "Ordinary-horse-19" + Keys.ENTER);

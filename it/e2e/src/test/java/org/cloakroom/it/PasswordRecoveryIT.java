@@ -16,7 +16,6 @@ import org.cloakroom.it.pbc.Tab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** A realm moves off password hashes, and its users still get back in. */
@@ -55,7 +54,7 @@ class PasswordRecoveryIT {
             WebElement link = browser.find(By.linkText("E-mail me a link"));
             pages.audit("older-absent");
             link.click();
-            pages.type("username", ada.email() + Keys.ENTER);
+            pages.askForLink(ada);
             browser.open(mail.linkInMessage(0));
             pages.awaitEnrolment();
             assertThat(browser.findAll(By.id("cloakroom-decline"))).isEmpty();

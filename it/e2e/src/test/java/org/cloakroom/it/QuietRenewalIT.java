@@ -19,6 +19,7 @@ import org.cloakroom.it.harness.TestKeycloak;
 import org.cloakroom.it.harness.TestSite;
 import org.cloakroom.it.pages.LoginPage;
 import org.cloakroom.it.pages.Me;
+import org.cloakroom.it.pages.Screen;
 import org.cloakroom.it.pages.Visitor;
 import org.cloakroom.it.pages.WalletOwner;
 import org.cloakroom.it.pages.WalletOwner.Detour;
@@ -42,6 +43,12 @@ class QuietRenewalIT {
     void aPassInItsLastPeriodIsRenewedByALoginWithAPassword() {
         int period = 10;
         WalletOwner ada = owner(LiveRealm.create(Map.of("period", List.of(String.valueOf(period)))));
+        // A site's request starts the quiet time. Without it, the home page would renew if a period ended just then.
+        ada.visitor()
+                .beginSignOn(stage.site(Site.FORUM, ada.realm()))
+                .on(Screen.NEEDS_LOGIN)
+                .cancel();
+        ada.visitor().refusal();
         ada.enrolAt(ada.realm().walletUrl());
         long oldExpiry = storedExpiry(ada);
         await().forever().until(() -> Instant.now().getEpochSecond() >= oldExpiry - period);

@@ -75,6 +75,8 @@ final class Chromium {
         }
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(Programs.find("CHROMEDRIVER", "chromedriver"))
+                // Selenium's own choice could be the port of a server that is stopped, or has yet to start.
+                .usingPort(FreePort.next())
                 .build();
         return new ChromeDriver(service, options);
     }

@@ -37,12 +37,10 @@ public record HistoryPage(Browser browser) {
                         .toList());
     }
 
-    /** The findings go once the wallet has stored the mark. Leaving the page sooner would lose it. */
+    /** The history gives way at once to "One moment", and is back once the mark is stored. Leaving sooner would lose it. */
     public void markAsChecked() {
         new WalletPage(browser).choose("Mark these as checked");
-        browser.until(
-                "no findings",
-                () -> browser.findAll(By.cssSelector("[data-findings]")).isEmpty());
+        browser.find(By.cssSelector("main[data-screen=history]:not(:has([data-findings]))"));
     }
 
     public void awaitSound() {

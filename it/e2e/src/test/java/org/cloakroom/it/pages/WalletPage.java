@@ -10,6 +10,20 @@ import org.openqa.selenium.WebElement;
 public final class WalletPage {
     private static final By RECOVERY_KEY = By.xpath("//input[@id=//label[normalize-space()='Recovery key']/@for]");
 
+    /** The home page shows no sign of having stored a setting, so this compares its box with the database. */
+    private static final String IS_STORED = """
+            const [box] = arguments;
+            const result = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+            const holdsIt = async ({ name }) => {
+              const database = await result(indexedDB.open(name));
+              const settings = await result(database.transaction('settings').objectStore('settings').get('settings'));
+              database.close();
+              return settings?.[box.name] === box.checked;
+            };
+            return indexedDB.databases()
+              .then(all => Promise.all(all.filter(({ name }) => name.startsWith('cloakroom ')).map(holdsIt)))
+              .then(answers => answers.includes(true));""";
+
     private final Browser browser;
 
     public WalletPage(Browser browser) {
@@ -60,8 +74,14 @@ public final class WalletPage {
         return section;
     }
 
+    /** Returns once a setting of the home page is stored. Leaving the page sooner would lose it. */
     public WalletPage toggle(String checkbox) {
-        checkbox(checkbox).click();
+        WebElement box = checkbox(checkbox);
+        boolean isSetting = !browser.findAll(locator(Screen.HOME)).isEmpty();
+        box.click();
+        if (isSetting) {
+            browser.until("the stored setting " + checkbox, () -> browser.run(IS_STORED, box));
+        }
         return this;
     }
 

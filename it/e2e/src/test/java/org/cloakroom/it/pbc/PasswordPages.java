@@ -13,11 +13,13 @@ import org.cloakroom.it.harness.Display;
 import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.pages.LoginPage;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** The two pages for device passwords, in one browser. */
 public record PasswordPages(Browser browser, PasswordRealm realm) {
     private static final By READY = By.cssSelector("#cloakroom-submit:enabled");
+    private static final By RESET_FORM = By.id("kc-reset-password-form");
     private static final List<Display> DISPLAYS = List.of(Display.ALL.get(0), Display.ALL.get(3));
 
     /** Starts a login with no session. */
@@ -59,6 +61,15 @@ public record PasswordPages(Browser browser, PasswordRealm realm) {
     public PasswordPages choose(String password, String again) {
         awaitEnrolment().type("password-new", password).type("password-confirm", again);
         return submit();
+    }
+
+    /** Fills in "Forgot password?", and waits for the answer: Keycloak sends the e-mail before it has stored that step. */
+    public PasswordPages askForLink(Account account) {
+        // The login page has a field of the same id.
+        browser.find(RESET_FORM);
+        type("username", account.email() + Keys.ENTER);
+        browser.until("the next page", () -> browser.findAll(RESET_FORM).isEmpty());
+        return this;
     }
 
     public PasswordPages awaitEnrolment() {
