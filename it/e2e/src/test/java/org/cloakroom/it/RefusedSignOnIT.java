@@ -121,6 +121,8 @@ class RefusedSignOnIT {
     @Test
     void anExpiredCredentialWithOrWithoutANewDate() {
         Instant expiry = freshShowing().expiry();
+        // If a period has begun since the shop started, it lacks the list for the new date.
+        shop.restart();
         shop.clock().set(expiry);
 
         assertRefused(showing -> showing, "EXPIRED_CREDENTIAL");

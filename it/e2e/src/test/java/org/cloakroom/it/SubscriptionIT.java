@@ -83,6 +83,8 @@ class SubscriptionIT {
     @TempDir
     Path folder;
 
+    private String photographed = "";
+
     @ParameterizedTest
     @ValueSource(strings = {"site", "realm"})
     void theWalletKeepsOneSeatAtTheRadioUntilTheListenerBecomesAnonymous(String server) throws Exception {
@@ -124,6 +126,7 @@ class SubscriptionIT {
             browser.until("going back", () -> (Boolean) browser.run("return window.wentBack"));
             browser.find(By.cssSelector("[data-state=active]"));
             browser.run("location.reload()");
+            browser.until("the reloaded page", () -> browser.run("return window.wentBack") == null);
             browser.find(By.cssSelector("[data-state=active]"));
             Axe.audit(browser, "seat", DISPLAYS);
             String secondTab = browser.switchToNewTab();
@@ -385,6 +388,10 @@ class SubscriptionIT {
     private Path photograph(Browser browser, Service service, long t) throws IOException {
         await().atMost(PATIENCE)
                 .until(() -> Instant.now().isAfter(service.startOf(t).plusSeconds(3)));
+        photographed = browser.until("a code other than the last one photographed", () -> {
+            String modules = browser.find(By.cssSelector("[data-qr] path")).getDomAttribute("d");
+            return photographed.equals(modules) ? null : modules;
+        });
         return Files.write(
                 folder.resolve(t + ".png"),
                 browser.find(By.cssSelector("[data-qr]")).getScreenshotAs(OutputType.BYTES));

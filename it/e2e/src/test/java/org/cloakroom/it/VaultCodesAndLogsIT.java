@@ -165,10 +165,16 @@ class VaultCodesAndLogsIT {
         assertThat(laptop.text("[data-step=confirm]")).contains("6 digits every 30 seconds");
         laptop.click("action.cancel").click("code.add").find("[name=key]:focus");
 
-        laptop.browser().run("""
+        String picture = Files.readString(PICTURES.resolve("key.svg"));
+        String paste = """
                 const clipboardData = new DataTransfer();
                 clipboardData.items.add(new File([arguments[0]], 'pasted', { type: 'image/svg+xml' }));
-                document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));""", Files.readString(PICTURES.resolve("key.svg")));
+                const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true });
+                document.activeElement.dispatchEvent(event);
+                return event.defaultPrevented;""";
+        // The dialog listens only from the frame after the one in which its field takes the focus.
+        laptop.browser()
+                .until("the dialog to take the paste", () -> laptop.browser().run(paste, picture));
         assertThat(List.of(valueOf("name"), valueOf("url")))
                 .as("the QR code's issuer is no address")
                 .containsExactly("bank.example", "");

@@ -444,6 +444,8 @@ class VaultIT {
         desktop.type("passphrase", "another passphrase").click("unlock.action");
 
         desktop.settled("settings").click("forget.action").audit("forget").click("forget.action");
+        // The old page shows the same screen, just before it loads the address without the section.
+        desktop.browser().until("the new page", () -> desktop.browser().url().endsWith("/vault.html"));
         desktop.find("[data-screen=set-up]");
         assertThat(desktop.browser().run("return chrome.storage.session.getKeys()"))
                 .asInstanceOf(LIST)

@@ -13,6 +13,7 @@ import static org.cloakroom.it.pages.Screen.SAVE_RECOVERY_KEY;
 import static org.cloakroom.it.pages.Screen.UNLOCK;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -70,9 +71,11 @@ class WalletLockIT {
         lockBesideALoginPasskey(authenticator);
         Profile profile = browser.profile();
         // Chromium merges its files in the background.
-        await().untilAsserted(() -> assertThat(profile.filesWith(secrets)).isEmpty());
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+            assertThat(profile.filesWith(secrets)).isEmpty();
+            assertThat(walletFilesNamingTheShop(profile)).isEmpty();
+        });
         assertThat(profile.filesWith(List.of(recoveryKey.getBytes(UTF_8)))).isEmpty();
-        assertThat(walletFilesNamingTheShop(profile)).isEmpty();
         Visitor withCopy = new Visitor(stage.browser(profile.copy()), ada.account());
 
         assertThat(signOnOnlyWithVerification(authenticator)).isEqualTo(me);

@@ -131,7 +131,9 @@ public final class Device implements AutoCloseable {
     /** Clicks the icon in the site's window, which also lets the popup take a picture of the tab. */
     public Device clickIcon() {
         Toolbar.clickIcon(toSite().browser, ID);
-        return toWindow(ORIGIN + "/popup.html");
+        // The buttons move when the log has answered, and a click could land beside one.
+        toWindow(ORIGIN + "/popup.html").find("main[data-screen=popup]:not(:has([aria-busy=true]))");
+        return this;
     }
 
     /** Closes the popup or the prompt that is in front. */

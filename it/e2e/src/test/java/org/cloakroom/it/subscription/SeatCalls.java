@@ -49,11 +49,12 @@ public record SeatCalls(String base) {
         return new SeatCalls("http://" + Loopback.ADDRESS + ":" + port + SeatGateway.PATH);
     }
 
-    /** Waits until at least eight seconds of an epoch are left, and returns that epoch. */
+    /** Waits until half an epoch is left, but from 8 to 60 seconds, and returns that epoch. */
     public static long roomyEpoch(Service service) {
-        await().atMost(Duration.ofSeconds(30))
+        long room = Math.max(8, Math.min(service.epoch() / 2, 60));
+        await().atMost(Duration.ofSeconds(room + 30))
                 .until(() -> service.epochAt(Instant.now())
-                        == service.epochAt(Instant.now().plusSeconds(8)));
+                        == service.epochAt(Instant.now().plusSeconds(room)));
         return service.epochAt(Instant.now());
     }
 
