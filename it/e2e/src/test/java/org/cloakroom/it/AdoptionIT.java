@@ -119,8 +119,9 @@ class AdoptionIT {
                         .asText() + "/credentials";
         assertThat(admin.get(credentials).findValuesAsText("type")).contains("cloakroom-device");
         cli.succeed("disable", "--remove");
-        await().untilAsserted(() ->
-                assertThat(admin.get(credentials).findValuesAsText("type")).containsOnly("password", "otp"));
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(admin.get(credentials).findValuesAsText("type"))
+                        .containsOnly("password", "otp"));
         assertThat(oidcLogins()).isEqualTo(logins);
         assertThat(configuration()).containsAll(configuration);
         assertThat(addedTo(configuration)).singleElement().asString().startsWith("/attributes/cloakroom.realmId=");

@@ -244,6 +244,8 @@ class AuditIT {
             assertThat(ada.wallet().on(Screen.SEAT_CONSENT).text()).contains("This sign-in is recorded");
             Axe.audit(ada.browser(), "audit-seat-consent", DISPLAYS);
             String keeper = ada.browser().window();
+            // A recorded login that arrives too late for its epoch takes a second click.
+            SeatCalls.roomyEpoch(SeatCalls.service(realm, "radio"));
             ada.wallet().proceed();
             String player = ada.browser().switchToWindowAt(RADIO);
             ada.browser().find(By.id("radio"));
@@ -324,9 +326,9 @@ class AuditIT {
         Path backup = audited.log().data().resolveSibling("earlier");
         FileUtils.copyDirectory(audited.log().data().toFile(), backup.toFile());
         ada.beginSignOn(shop).on(Screen.CONSENT).proceed();
-        audited.log().launch();
         assertThat(ada.wallet().on(Screen.ERROR).text())
                 .contains("The sign-in log cannot be reached", "you are not signed in");
+        audited.log().launch();
         Axe.audit(ada.browser(), "audit-log-down", DISPLAYS);
         audited.log().awaitReady();
         ada.wallet().proceed();

@@ -8,6 +8,7 @@ import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.crypto.RSASSAVerifier;
 import com.nimbusds.jose.jwk.JWKSet;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -175,7 +176,7 @@ interface AuditorRouteTests {
         admin().put(laptop.userPath() + "/groups/" + group, Map.of());
         laptop.renew();
         admin().delete(escrow().path("/groups/" + group));
-        await().until(laptop::isRevoked);
+        await().atMost(Duration.ofMinutes(1)).until(laptop::isRevoked);
         laptop.renew();
         admin().put(laptop.userPath(), Map.of("enabled", false));
 

@@ -28,13 +28,17 @@ class BindingsIT {
     private static final String FORBIDDEN = "You lack the role for this page";
     private static final Map<Framework, ExampleApp> APPS = new EnumMap<>(Framework.class);
 
+    /** Not the shared one, where another class's revocation could overtake a sign-on at the app's next poll. */
+    private static LiveRealm realm;
+
     @RegisterExtension
     final Stage stage = new Stage();
 
     @BeforeAll
     static void startExamples() {
+        realm = LiveRealm.create(Map.of());
         for (Framework framework : Framework.values()) {
-            APPS.put(framework, new ExampleApp(framework, LiveRealm.shared()));
+            APPS.put(framework, new ExampleApp(framework, realm));
         }
     }
 
@@ -48,7 +52,7 @@ class BindingsIT {
     void aMemberSignsOnPrivatelyGainsRolesAndSignsOut(Framework framework) {
         String origin = APPS.get(framework).origin();
         Browser browser = stage.browser();
-        Visitor visitor = new Visitor(browser, LiveRealm.shared().newAccount("Zoë", member("1990-05-17")));
+        Visitor visitor = new Visitor(browser, realm.newAccount("Zoë", member("1990-05-17")));
         ExamplePage page = new ExamplePage(browser);
 
         browser.open(origin + "/account?q=a%26b");
@@ -92,10 +96,8 @@ class BindingsIT {
     void plainOidcGivesTheSamePrincipalAndIsNoWayRoundACondition(Framework framework) {
         String origin = APPS.get(framework).origin();
         Browser browser = stage.browser();
-        Account minor = LiveRealm.shared()
-                .newAccount(
-                        "Kim",
-                        member(LocalDate.now(ZoneOffset.UTC).minusYears(13).toString()));
+        Account minor = realm.newAccount(
+                "Kim", member(LocalDate.now(ZoneOffset.UTC).minusYears(13).toString()));
         ExamplePage page = new ExamplePage(browser);
 
         browser.open(origin + "/");
@@ -115,8 +117,7 @@ class BindingsIT {
     @ParameterizedTest
     @EnumSource
     void aConditionWithoutARoleStopsTheStartAndIsNamed(Framework framework) {
-        try (ExampleApp app =
-                new ExampleApp(framework, LiveRealm.shared(), "cloakroom.conditions=age(birthdate) >= 18")) {
+        try (ExampleApp app = new ExampleApp(framework, realm, "cloakroom.conditions=age(birthdate) >= 18")) {
             assertThat(app.startupFailure()).contains("cloakroom.conditions");
         }
     }

@@ -34,6 +34,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BridgeGuardsIT {
     private static final String FORM = "application/x-www-form-urlencoded";
 
+    /** Not the shared one, where another class's revocation could overtake a sign-on at the bridge's next poll. */
+    private static LiveRealm issuer;
+
     private static Bridge adults;
     private static Bridge everybody;
     private static String printedForSecond;
@@ -41,12 +44,12 @@ class BridgeGuardsIT {
 
     @BeforeAll
     static void setUp() {
-        LiveRealm realm = LiveRealm.shared();
+        issuer = LiveRealm.create(Map.of());
         adults = Bridge.onSharedKeycloak();
         everybody = Bridge.onSharedKeycloak().existing(Map.of());
-        adults.setUp(realm.issuer(), "--require=membership", "--condition=adult=age(birthdate) >= 18");
-        printedForSecond = everybody.setUp(realm.issuer());
-        HttpWallet wallet = HttpWallet.logIn(realm, realm.newAccount());
+        adults.setUp(issuer.issuer(), "--require=membership", "--condition=adult=age(birthdate) >= 18");
+        printedForSecond = everybody.setUp(issuer.issuer());
+        HttpWallet wallet = HttpWallet.logIn(issuer, issuer.newAccount());
         ada = wallet.issue(wallet.newSecrets());
     }
 
@@ -157,8 +160,7 @@ class BridgeGuardsIT {
                 () -> {
                     HttpResponse<String> redirect = new Visit(adults).authorize("");
                     assertThat(redirect.statusCode()).isEqualTo(302);
-                    assertThat(Http.location(redirect))
-                            .startsWith(LiveRealm.shared().walletUrl() + "#");
+                    assertThat(Http.location(redirect)).startsWith(issuer.walletUrl() + "#");
                     assertThat(redirect.headers().allValues("Referrer-Policy")).containsExactly("no-referrer");
                 });
     }

@@ -24,6 +24,7 @@ import org.cloakroom.it.harness.TestKeycloak;
 import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.pages.LoginPage;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
@@ -39,12 +40,19 @@ class BridgeSetupIT {
         "--role=vip=membership:platinum"
     };
 
-    private final LiveRealm realm = LiveRealm.shared();
+    /** Not the shared one, where another class's revocation could overtake a sign-on at the bridge's next poll. */
+    private static LiveRealm realm;
+
     private final AdminClient admin = TestKeycloak.running().admin();
     private final Bridge bridge = Bridge.onSharedKeycloak();
 
     @RegisterExtension
     final Stage stage = new Stage();
+
+    @BeforeAll
+    static void createRealm() {
+        realm = LiveRealm.create(Map.of());
+    }
 
     @AfterEach
     void tearDown() {

@@ -1,10 +1,12 @@
 package org.cloakroom.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;
@@ -69,7 +71,10 @@ class DeviceConsolesIT {
         browser.find(By.cssSelector("[data-testid=confirm]")).click();
         browser.until("the removal", tablet::isRevoked);
 
-        assertThat(tablet.wallet().holder().outcome()).isEqualTo("401 invalid_token");
+        // Keycloak publishes the revocation during the console's request, and ends the sessions after it has committed.
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(tablet.wallet().holder().outcome()).isEqualTo("401 invalid_token"));
         assertThat(laptop.listed("id")).containsExactly(laptop.id());
         assertThat(laptop.isRevoked()).isFalse();
     }
