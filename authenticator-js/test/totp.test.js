@@ -2,7 +2,7 @@ import { createHash, createHmac } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toBase64Url, toUtf8 } from "../src/encoding/bytes";
+import { Malformed, toBase64Url, toUtf8 } from "../src/encoding/bytes";
 import { Scalar } from "../src/groups/scalar";
 import { xor } from "../src/ot/blocks";
 import { IdList, pointOf } from "../src/passwords/ids";
@@ -10,7 +10,7 @@ import { openRecord } from "../src/passwords/login";
 import { ALGORITHMS } from "../src/totp/algorithms";
 import { planFor } from "../src/totp/circuit";
 import { startCodeLogin } from "../src/totp/login";
-import { prepare } from "../src/totp/preparation";
+import { prepare, readPrepared } from "../src/totp/preparation";
 import { MAX_PERIOD, shiftShare, splitSecret } from "../src/totp/secret";
 import { run } from "./support/circuit";
 import { answerCodeLogin, beginPreparation, readCodeLogin } from "./support/code-log";
@@ -82,6 +82,10 @@ describe("the circuit", () => {
     expect(outputOf(1, secretOf({ key: rfcKey(32), algorithm: "SHA256", period: 30 }), 59)).toBe(0);
     expect(outputOf(2, secretOf({ key: rfcKey(20), algorithm: "SHA1", period: 30 }), 59)).toBe(0);
   });
+});
+
+test.each([0, 8])("a preparation for the unknown suite %i is malformed", (suite) => {
+  expect(() => readPrepared(Uint8Array.of(1, suite))).toThrow(Malformed);
 });
 
 describe("a login", () => {

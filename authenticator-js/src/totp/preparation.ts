@@ -1,4 +1,4 @@
-import type { Bytes } from "../encoding/bytes";
+import { type Bytes, Malformed } from "../encoding/bytes";
 import { Reader } from "../encoding/reader";
 import { Writer } from "../encoding/writer";
 import { type Garbled, readGarbled, writeGarbled } from "../garbling/garbled";
@@ -6,6 +6,7 @@ import type { Plan } from "../garbling/plan";
 import { type Exchange, prepareToEvaluate, STEPS } from "../garbling/preparation";
 import type { Random } from "../groups/random";
 import { planFor } from "./circuit";
+import { isSuite } from "./suite";
 
 export interface PreparationInput {
   readonly suite: number;
@@ -33,7 +34,9 @@ export async function prepare(
 
 export function readPrepared(prepared: Bytes): { plan: Plan; garbled: Garbled } {
   return Reader.message(prepared, (reader) => {
-    const plan = planFor(reader.u8());
+    const suite = reader.u8();
+    if (!isSuite(suite)) throw new Malformed("There is no such suite");
+    const plan = planFor(suite);
     return { plan, garbled: readGarbled(reader, plan) };
   });
 }

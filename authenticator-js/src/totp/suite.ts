@@ -5,7 +5,11 @@ export function suiteOf(algorithms: Iterable<Algorithm>): number {
   return [...algorithms].reduce((suite, algorithm) => suite | (1 << ALGORITHMS.indexOf(algorithm)), 0);
 }
 
+export function isSuite(suite: number): boolean {
+  return suite >= 1 && suite < 1 << ALGORITHMS.length;
+}
+
 export function algorithmsOf(suite: number): Algorithm[] {
-  if (!(suite >= 1 && suite < 1 << ALGORITHMS.length)) throw new RangeError("There is no such suite");
+  if (!isSuite(suite)) throw new RangeError("There is no such suite");
   return ALGORITHMS.filter((_, number) => (suite >> number) & 1);
 }
