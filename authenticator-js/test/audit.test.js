@@ -3,35 +3,16 @@ import corpus from "../../vectors/audit.json";
 import { startDeposit } from "../src/audit/deposit";
 import { openSite, sealSite } from "../src/audit/sealed-site";
 import { proveReading, visitorOf } from "../src/audit/visit";
-import { checkIssuance, requestIssuance } from "../src/credential/issuance";
-import { checkIssuerKey } from "../src/credential/issuer-key";
-import { verifyMetadata } from "../src/credential/metadata";
 import { fromBase64Url, Malformed, toBase64Url } from "../src/encoding/bytes";
 import { G1 } from "../src/groups/points";
-import { Scalar } from "../src/groups/scalar";
 import { termsFor } from "../src/receipt/terms";
 import { decodeRequest } from "../src/signon/request";
 import { show } from "../src/signon/response";
 import { proveLogin, recordedAs } from "../src/subscription/login";
+import { credentialUnder } from "./support/audited-credential";
 import { flipBit, seededRandom } from "./support/fixtures";
-import { JWKS, signJwt } from "./support/keycloak";
 
-const { issuance, metadata, now, signOns, reading, seat } = corpus;
-const scalar = (text) => Scalar.decode(fromBase64Url(text));
-
-async function credentialUnder(audit) {
-  const { realm, signingKey } = await verifyMetadata(await signJwt({ ...metadata, audit }), JWKS, metadata.iss, now);
-  const pending = requestIssuance(
-    {
-      key: checkIssuerKey(signingKey),
-      holder: { realm, id: scalar(issuance.holder) },
-      secrets: { user: scalar(issuance.userSecret), device: scalar(issuance.deviceSecret) },
-      backup: fromBase64Url(issuance.backup),
-    },
-    seededRandom(issuance.walletSeed),
-  );
-  return checkIssuance(pending, fromBase64Url(issuance.response), now);
-}
+const { now, signOns, reading, seat } = corpus;
 
 const credentials = await Promise.all(signOns.map(({ audit }) => credentialUnder(audit)));
 const [withoutAuditors, credential] = credentials;

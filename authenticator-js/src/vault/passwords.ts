@@ -109,7 +109,7 @@ async function sealPassword(logs: Logs, item: NewPassword, drawn: Drawn): Promis
   return { ...label, sealed: toBase64Url(sealed) };
 }
 
-async function unsealPassword(logs: Logs, entry: StoredPassword, value: G1): Promise<Secret> {
+export async function unsealPassword(logs: Logs, entry: StoredPassword, value: G1): Promise<Secret> {
   try {
     const fields = new JsonFields(await unseal(keyFor(logs, value), fromBase64Url(entry.sealed), contextOf(entry)));
     return { password: fields.text("password"), notes: fields.text("notes"), url: fields.text("url") };

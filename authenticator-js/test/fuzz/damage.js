@@ -67,6 +67,12 @@ export function json(...seeds) {
   });
 }
 
+/** JSON as it is sent or sealed, with damage to its members or to its bytes. */
+export function jsonBytes(...seeds) {
+  const encode = (value) => new TextEncoder().encode(JSON.stringify(value));
+  return fc.oneof(json(...seeds).map(encode), bytes(...seeds.map(encode)));
+}
+
 function membersOf(parent) {
   return Object.entries(parent).flatMap(([name, value]) => [
     [parent, name],

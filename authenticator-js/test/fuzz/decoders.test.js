@@ -16,8 +16,6 @@ function effortFor({ isSlow }) {
 const EXEMPT = [
   // These fetch or load, and leave the decoding to others.
   ...["readJournal", "readTrail", "readJustPast", "readText", "readSettings"],
-  // These read only what the device itself has sealed.
-  ...["readPrepared", "readGarbled"],
   // It is for points that were checked before they were stored.
   "decodeWithoutSubgroupCheck",
 ];

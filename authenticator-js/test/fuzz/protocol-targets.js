@@ -28,7 +28,7 @@ import { TestIssuer } from "../support/issuer";
 import { household } from "../support/vault";
 import * as damage from "./damage";
 
-const binary = (decoders, seeds, read, refusal = Malformed) => ({
+export const binary = (decoders, seeds, read, refusal = Malformed) => ({
   decoders,
   seeds,
   read,

@@ -41,7 +41,9 @@ import { BadRules, generatePassword } from "../../src/vault/generator";
 import { readHandoverUrl, readWarrant } from "../../src/vault/records";
 import { fromRecordText, toRecordText } from "../../src/wallet/storage/record-text";
 import * as damage from "./damage";
+import { LOGIN_TARGETS } from "./login-targets";
 import { journalTarget, PROTOCOL_TARGETS } from "./protocol-targets";
+import { SEALED_TARGETS } from "./sealed-targets";
 
 const vectors = (name) => JSON.parse(readFileSync(new URL(`../../../vectors/${name}.json`, import.meta.url)));
 const [signOn, audit, passwords, pbc] = ["sign-on", "audit", "passwords", "password-credentials"].map(vectors);
@@ -201,6 +203,8 @@ export const TARGETS = [
   target(damage.json)("readChange readSharing readIds readPins readHolder readConsent", [signedChange], readChange),
   journalTarget(change, signedChange),
   ...PROTOCOL_TARGETS,
+  ...LOGIN_TARGETS,
+  ...SEALED_TARGETS,
   binary("readDrawn readPowers readEvaluated", [fromBase64Url(passwords.drawn)], (bytes) =>
     readDrawn(bytes, passwords.entries.length, G1.decode(fromBase64Url(passwords.logKey))),
   ),
