@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import javax.smartcardio.ResponseAPDU;
 import org.cloakroom.card.applet.AppletTargets;
+import org.cloakroom.card.applet.InstallTarget;
 import org.cloakroom.card.exchange.CardLink;
 import org.cloakroom.card.exchange.Question;
 import org.cloakroom.card.testing.TestScheme;
@@ -38,7 +39,7 @@ class TerminalFuzzTest extends FuzzSuite {
 
     @Override
     protected List<Target> written() throws Exception {
-        List<Target> targets = new ArrayList<>(List.of(synced(), key(), answers()));
+        List<Target> targets = new ArrayList<>(List.of(synced(), key(), answers(), InstallTarget.create()));
         targets.addAll(new AppletTargets(scheme).all());
         return targets;
     }

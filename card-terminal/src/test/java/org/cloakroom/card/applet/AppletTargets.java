@@ -108,7 +108,7 @@ public final class AppletTargets {
                 .finish();
     }
 
-    private static CardLink checked(CardLink card) {
+    static CardLink checked(CardLink card) {
         return command -> {
             ResponseAPDU answer = card.transmit(command);
             if (answer.getSW() == UNCAUGHT) {
