@@ -31,6 +31,9 @@ class DamagedAnswerTest {
         assertThat(admin.run("realm doctor")).contains("keeps records for 90 days", "staff is absent", "Errors: 1.");
         assertThat(admin.run("realm committee list")).contains("Cases opened: 1");
         assertThat(admin.run("realm committee withdraw Board")).contains("It is withdrawn");
+        assertThat(admin.openCase())
+                .contains("Declined by  C", "The user is ada (id 1).")
+                .doesNotContain("deleted");
         assertThat(admin.run("realm cards")).contains("gate key=k");
         assertThat(admin.run("card blank")).matches("\\p{XDigit}{96}\\R");
     }
@@ -71,6 +74,14 @@ class DamagedAnswerTest {
         damage(AdminTargets.ESCROW, "\"key\":\"", "\"key\":\"% ");
 
         assertThat(admin.run("realm committee withdraw Board")).contains("is no valid address");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"user", "username", "id", "exists"})
+    void anOpeningThatLacksPartOfItsUserNamesNobody(String member) {
+        damage(AdminTargets.OPENINGS, '"' + member + '"', "\"other\"");
+
+        assertThat(admin.openCase()).contains("does not name the user").doesNotContain("The user is", "deleted");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Descriptions;
 import org.cloakroom.cli.io.Mailed;
 import org.cloakroom.cli.io.Terminal;
@@ -52,11 +53,17 @@ final class OpenCommand implements Callable<Integer> {
                 .call(
                         connection.path("/cloakroom/escrow/openings"),
                         Map.of("version", Encoder.VERSION, "case", filed.text(), "decisions", decisions));
+        JsonNode user = result.path("user");
+        if (!isName(user.path("username"))
+                || !isName(user.path("id"))
+                || !user.path("exists").isBoolean()) {
+            throw new CommandFailure(
+                    "Keycloak's answer does not name the user. The realm's admin events show whether the case was opened.");
+        }
         PrintWriter out = spec.commandLine().getOut();
         Descriptions.print(filed, out);
         result.path("approvedBy").forEach(name -> out.println("  Approved by  " + Terminal.printable(name.asText())));
         result.path("declinedBy").forEach(name -> out.println("  Declined by  " + Terminal.printable(name.asText())));
-        JsonNode user = result.path("user");
         out.printf(
                 "%nThe user is %s (id %s).%n",
                 Terminal.printable(user.path("username").asText()),
@@ -66,5 +73,9 @@ final class OpenCommand implements Callable<Integer> {
         }
         out.println("The opening is an admin event, and counts in the realm's published total.");
         return ExitCode.OK;
+    }
+
+    private static boolean isName(JsonNode value) {
+        return value.isTextual() && !value.asText().isEmpty();
     }
 }
