@@ -44,9 +44,11 @@ record Surroundings(BridgeRealm realm) {
     private boolean bridgesSameOrigin(String name) {
         AdminClient admin = realm.connection().admin();
         String route = "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20") + Provider.ROUTE;
-        return admin.send("GET", route, null).statusCode() == 200
-                && BridgeRealm.originOf(admin.get(route).at("/config/origin").asText())
-                        .equals(realm.origin());
+        return admin.find(route)
+                .map(provider ->
+                        BridgeRealm.originOf(provider.at("/config/origin").asText()))
+                .filter(realm.origin()::equals)
+                .isPresent();
     }
 
     /** The bridge refuses an empty request with a header of its own. */

@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.cloakroom.cli.CommandFailure;
 import org.cloakroom.cli.io.Causes;
 import org.cloakroom.cli.io.Terminal;
@@ -43,6 +44,12 @@ public final class AdminClient {
 
     public JsonNode get(String path) {
         return parse(successful(send("GET", path, null)));
+    }
+
+    /** Empty if it is not there, or this admin may not see it. */
+    public Optional<JsonNode> find(String path) {
+        HttpResponse<String> response = send("GET", path, null);
+        return response.statusCode() == 200 ? Optional.of(parse(response)) : Optional.empty();
     }
 
     /** Returns the id of what was created, or the empty string if the route creates nothing. */

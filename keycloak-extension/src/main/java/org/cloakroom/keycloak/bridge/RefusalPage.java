@@ -2,6 +2,7 @@ package org.cloakroom.keycloak.bridge;
 
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.util.Objects;
 import org.cloakroom.adapter.SignOnRefusedException;
 import org.cloakroom.adapter.SignOnRefusedException.Reason;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +72,10 @@ final class RefusalPage {
         KeycloakContext context = session.getContext();
         if (context.getRealm() == null) {
             String host = context.getHttpRequest().getUri().getRequestUri().getHost();
-            BridgeProviderFactory.sites(session)
-                    .realmIdOn(String.valueOf(host))
+            BridgeProviderFactory.sites(session).realmIdsOn(String.valueOf(host)).stream()
                     .map(session.realms()::getRealm)
+                    .filter(Objects::nonNull)
+                    .findFirst()
                     .ifPresent(context::setRealm);
         }
         return context.getRealm() != null;

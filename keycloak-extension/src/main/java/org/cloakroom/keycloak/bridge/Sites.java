@@ -84,12 +84,13 @@ final class Sites implements AutoCloseable {
                 .findFirst();
     }
 
-    /** Some realm that has a bridge on this host. */
-    Optional<String> realmIdOn(String host) {
+    /** The realms that have a bridge on this host, in a steady order. One may just have been deleted. */
+    List<String> realmIdsOn(String host) {
         return bridges.stream()
                 .filter(bridge -> bridge.site().host().equalsIgnoreCase(host))
                 .map(Bridge::realmId)
-                .min(Comparator.naturalOrder());
+                .sorted()
+                .toList();
     }
 
     List<String> realmIdsAt(String origin) {
