@@ -55,11 +55,7 @@ export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { 
         <Sites sites={view.sites} forget={(origin) => answer({ action: "forget", origin })} />
       )}
       {account && <DeviceTasks choose={(action) => answer({ action, accountId: account.id })} />}
-      <fieldset>
-        <legend>{message("home.settings")}</legend>
-        <Setting name="strict" checked={view.strict} onChange={(on) => view.setStrict(on).catch(fail)} />
-        <Setting name="plainOidc" checked={view.plainOidc} onChange={(on) => view.setPlainOidc(on).catch(fail)} />
-      </fieldset>
+      <Settings view={view} fail={fail} />
       <LockSection isOn={view.hasLock} answer={answer} />
       {account && (
         <>
@@ -75,6 +71,25 @@ export function Home({ view, answer, fail }: Question<HomeView, HomeAnswer> & { 
         </>
       )}
     </Screen>
+  );
+}
+
+/** A box is ticked at once and stored a moment later, so the page says when it is safe to leave. */
+function Settings({ view, fail }: { view: HomeView; fail(error: unknown): void }) {
+  const [writes, setWrites] = useState({ begun: 0, ended: 0 });
+  const save = (write: Promise<void>) => {
+    setWrites((now) => ({ ...now, begun: now.begun + 1 }));
+    write.then(() => setWrites((now) => ({ ...now, ended: now.ended + 1 })), fail);
+  };
+  return (
+    <fieldset>
+      <legend>{message("home.settings")}</legend>
+      <Setting name="strict" checked={view.strict} onChange={(on) => save(view.setStrict(on))} />
+      <Setting name="plainOidc" checked={view.plainOidc} onChange={(on) => save(view.setPlainOidc(on))} />
+      <p role="status" class="hint">
+        {writes.begun > 0 && writes.begun === writes.ended && message("home.settings.saved")}
+      </p>
+    </fieldset>
   );
 }
 

@@ -100,7 +100,7 @@ class WalletHomeIT {
     @Test
     void alwaysUsingPlainOidcLastsUntilItIsUnticked() {
         assertThat(ada.enrolFromHome(realm.walletUrl()).isTicked("plainOidc")).isFalse();
-        togglePlainOidc();
+        wallet.toggle("plainOidc");
 
         assertThat(ada.beginSignOn(forum).on(PLAIN_OIDC).text()).contains("That you are signing in to this site");
         wallet.proceed();
@@ -111,20 +111,8 @@ class WalletHomeIT {
         openHome();
         assertThat(wallet.unfold(forum.origin()).getText()).contains("standard sign-in");
         assertThat(wallet.isTicked("plainOidc")).isTrue();
-        togglePlainOidc();
+        wallet.toggle("plainOidc");
         assertThat(ada.signOn(forum).mode()).isNotEqualTo("oidc");
-    }
-
-    /** The page does not show when the setting is stored, and leaving it sooner would lose the change. */
-    private void togglePlainOidc() {
-        Boolean ticked = wallet.toggle("plainOidc").isTicked("plainOidc");
-        String stored = """
-                const result = (request) => new Promise((resolve) => request.onsuccess = () => resolve(request.result));
-                return result(indexedDB.open(arguments[0]))
-                  .then((database) => result(database.transaction('settings').objectStore('settings').get('settings'))
-                    .finally(() => database.close()))
-                  .then((settings) => settings?.plainOidc);""";
-        browser.until("the stored setting", () -> ticked.equals(browser.run(stored, "cloakroom " + realm.issuer())));
     }
 
     private void openHome() {

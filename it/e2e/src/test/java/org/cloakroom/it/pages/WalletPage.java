@@ -10,20 +10,6 @@ import org.openqa.selenium.WebElement;
 public final class WalletPage {
     private static final By RECOVERY_KEY = By.xpath("//input[@id=//label[normalize-space()='Recovery key']/@for]");
 
-    /** The home page shows no sign of having stored a setting, so this compares its box with the database. */
-    private static final String IS_STORED = """
-            const [box] = arguments;
-            const result = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
-            const holdsIt = async ({ name }) => {
-              const database = await result(indexedDB.open(name));
-              const settings = await result(database.transaction('settings').objectStore('settings').get('settings'));
-              database.close();
-              return settings?.[box.name] === box.checked;
-            };
-            return indexedDB.databases()
-              .then(all => Promise.all(all.filter(({ name }) => name.startsWith('cloakroom ')).map(holdsIt)))
-              .then(answers => answers.includes(true));""";
-
     private final Browser browser;
 
     public WalletPage(Browser browser) {
@@ -80,7 +66,7 @@ public final class WalletPage {
         boolean isSetting = !browser.findAll(locator(Screen.HOME)).isEmpty();
         box.click();
         if (isSetting) {
-            browser.until("the stored setting " + checkbox, () -> browser.run(IS_STORED, box));
+            browser.find(By.xpath("//fieldset/*[@role='status'][starts-with(., 'Saved')]"));
         }
         return this;
     }
