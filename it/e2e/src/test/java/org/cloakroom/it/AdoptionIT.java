@@ -119,9 +119,8 @@ class AdoptionIT {
                         .asText() + "/credentials";
         assertThat(admin.get(credentials).findValuesAsText("type")).contains("cloakroom-device");
         cli.succeed("disable", "--remove");
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(admin.get(credentials).findValuesAsText("type"))
-                        .containsOnly("password", "otp"));
+        await().untilAsserted(() ->
+                assertThat(admin.get(credentials).findValuesAsText("type")).containsOnly("password", "otp"));
         assertThat(oidcLogins()).isEqualTo(logins);
         assertThat(configuration()).containsAll(configuration);
         assertThat(addedTo(configuration)).singleElement().asString().startsWith("/attributes/cloakroom.realmId=");
@@ -136,13 +135,12 @@ class AdoptionIT {
     }
 
     private void awaitPrivateSignOn(TestSite site, boolean offered) {
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> site.get("/cloakroom/sign-in")
-                                .headers()
-                                .firstValue("Location")
-                                .orElse("")
-                                .startsWith(realm.walletUrl())
-                        == offered);
+        await().until(() -> site.get("/cloakroom/sign-in")
+                        .headers()
+                        .firstValue("Location")
+                        .orElse("")
+                        .startsWith(realm.walletUrl())
+                == offered);
     }
 
     /** What the existing client gets for a local user, and for one from the directory who has OTP. */

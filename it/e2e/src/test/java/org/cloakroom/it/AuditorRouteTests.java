@@ -8,7 +8,6 @@ import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.crypto.RSASSAVerifier;
 import com.nimbusds.jose.jwk.JWKSet;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -176,7 +175,7 @@ interface AuditorRouteTests {
         admin().put(laptop.userPath() + "/groups/" + group, Map.of());
         laptop.renew();
         admin().delete(escrow().path("/groups/" + group));
-        await().atMost(Duration.ofMinutes(1)).until(laptop::isRevoked);
+        await().until(laptop::isRevoked);
         laptop.renew();
         admin().put(laptop.userPath(), Map.of("enabled", false));
 

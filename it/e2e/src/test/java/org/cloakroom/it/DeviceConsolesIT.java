@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import org.cloakroom.cli.keycloak.LocalKeycloak;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Browser;
@@ -72,8 +71,7 @@ class DeviceConsolesIT {
         browser.until("the removal", tablet::isRevoked);
 
         // Keycloak publishes the revocation during the console's request, and ends the sessions after it has committed.
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(
+        await().untilAsserted(
                         () -> assertThat(tablet.wallet().holder().outcome()).isEqualTo("401 invalid_token"));
         assertThat(laptop.listed("id")).containsExactly(laptop.id());
         assertThat(laptop.isRevoked()).isFalse();

@@ -13,7 +13,6 @@ import static org.cloakroom.it.pages.Screen.SAVE_RECOVERY_KEY;
 import static org.cloakroom.it.pages.Screen.UNLOCK;
 
 import java.net.URI;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +70,7 @@ class WalletLockIT {
         lockBesideALoginPasskey(authenticator);
         Profile profile = browser.profile();
         // Chromium merges its files in the background.
-        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+        await().untilAsserted(() -> {
             assertThat(profile.filesWith(secrets)).isEmpty();
             assertThat(walletFilesNamingTheShop(profile)).isEmpty();
         });

@@ -2,7 +2,9 @@ package org.cloakroom.it.harness;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.commons.io.FileUtils;
+import org.awaitility.Awaitility;
 import org.cloakroom.cli.demo.Checkout;
 import org.cloakroom.cli.keycloak.AdminClient;
 import org.cloakroom.cli.keycloak.LocalKeycloak;
@@ -21,6 +23,11 @@ public final class TestKeycloak {
     private static final Path FOLDER = CHECKOUT.root().resolve("it/e2e/target/keycloak");
 
     private static TestKeycloak instance;
+
+    static {
+        // Awaitility's own ten seconds are too few when two classes and their servers share two cores.
+        Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+    }
 
     private final LocalKeycloak keycloak;
     private final KeycloakServer server;
