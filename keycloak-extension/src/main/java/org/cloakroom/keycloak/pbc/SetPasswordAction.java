@@ -74,6 +74,7 @@ public final class SetPasswordAction extends PlainFactory<RequiredActionProvider
 
     @Override
     public void evaluateTriggers(RequiredActionContext context) {
+        SameUser.require(context);
         Prompt.addIfDue(context.getSession(), context.getAuthenticationSession());
     }
 
@@ -84,6 +85,7 @@ public final class SetPasswordAction extends PlainFactory<RequiredActionProvider
 
     @Override
     public void processAction(RequiredActionContext context) {
+        SameUser.require(context);
         new Enrolment(context).process();
     }
 }

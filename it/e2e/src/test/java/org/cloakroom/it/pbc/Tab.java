@@ -57,6 +57,19 @@ public final class Tab {
         return at(browser.open(realm.loginUrl(clientAndParameters)));
     }
 
+    /** Follows a link. */
+    public Tab visit(String url) {
+        return at(browser.open(url));
+    }
+
+    /** The address of one of Keycloak's {@code login-actions} for this login. */
+    public String addressOf(String action) {
+        return next.required("action")
+                .asText()
+                .replaceFirst("login-actions/[^?]+", "login-actions/" + action)
+                .replaceAll("(session_code|execution)=[^&]*&?", "");
+    }
+
     public Tab post(String form) {
         return at(browser.post(next.required("action").asText(), form));
     }
