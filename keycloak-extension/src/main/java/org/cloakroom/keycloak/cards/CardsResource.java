@@ -2,6 +2,7 @@ package org.cloakroom.keycloak.cards;
 
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HEAD;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -52,6 +53,13 @@ public final class CardsResource implements RealmResourceProvider {
                 .admit(answer, bulletin.length(), now())
                 .orElseThrow(() -> Refusal.BUSY.answer("too many bulletins are on their way; try again shortly"));
         return uncached(download);
+    }
+
+    /** Without this, a HEAD would take one of the downloads' places and never write. */
+    @HEAD
+    public Response head() {
+        Scheme.require(session);
+        return uncached(new byte[0]);
     }
 
     @GET

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -72,6 +73,28 @@ class BulletinDownloadsTest {
         });
 
         assertThat(meanwhile).hasSize(LONG_AT_ONCE);
+    }
+
+    @Test
+    void writesThatNeverEndHoldOnlySoManyThreads() throws IOException {
+        assertThat(stallOneAfterAnother(NOW, 0)).isEqualTo(BulletinDownloads.MOST_THREADS);
+        assertThat(takeAllPlaces(NOW)).hasSize(LONG_AT_ONCE);
+    }
+
+    /** Each write begins inside the one before, once that has lost its place. Returns how many were under way at the end. */
+    private int stallOneAfterAnother(Instant now, int stalled) throws IOException {
+        Optional<StreamingOutput> download = downloads.admit(ANSWER, LONG + 1, now);
+        int[] most = {stalled};
+        if (download.isPresent() && stalled < 100) {
+            download.get().write(new ByteArrayOutputStream() {
+                @Override
+                public void close() throws IOException {
+                    most[0] = stallOneAfterAnother(
+                            now.plus(BulletinDownloads.TIME_TO_FINISH).plusSeconds(1), stalled + 1);
+                }
+            });
+        }
+        return most[0];
     }
 
     private List<StreamingOutput> takeAllPlaces(Instant now) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -127,6 +128,8 @@ class FeatureLimitsStress {
                 .allMatch(answer -> answer.startsWith("503") && answer.contains("is full"));
 
         URI bulletin = URI.create(desk.realm().issuer() + "/cloakroom-cards");
+        HttpRequest.Builder head = HttpRequest.newBuilder(bulletin).method("HEAD", HttpRequest.BodyPublishers.noBody());
+        assertThat(Crowd.each(1, 32, i -> Http.send(head).statusCode())).containsOnly(200);
         assertThat(Crowd.each(8, 32, i -> Http.get(bulletin.toString()).body().length()))
                 .allMatch(length -> length > 4_000_000);
         whileClientsNeverRead(bulletin, 300, () -> {
