@@ -22,7 +22,6 @@ import org.cloakroom.it.escrow.EscrowRealm;
 import org.cloakroom.it.harness.Account;
 import org.cloakroom.it.harness.Http;
 import org.cloakroom.it.harness.LiveRealm;
-import org.cloakroom.it.harness.TestKeycloak;
 import org.cloakroom.it.harness.Unchecked;
 import org.cloakroom.it.log.LogProcess;
 
@@ -46,8 +45,8 @@ public final class AuditedRealm {
                 .launch();
         committee = TestCommittee.form(COMMITTEE, realm.issuer(), 2, 3, Randomness.secure());
         approveAuditors(realm, committee);
-        admin().put("/" + realm.name(), Map.of("eventsEnabled", true, "adminEventsEnabled", true));
-        auditor = new EscrowRealm(realm, admin()).newAdmin("cloakroom-audit");
+        realm.admin().put("/" + realm.name(), Map.of("eventsEnabled", true, "adminEventsEnabled", true));
+        auditor = new EscrowRealm(realm, realm.admin()).newAdmin("cloakroom-audit");
         log.awaitReady();
         realm.configure(Map.of("auditLog", log.url(), "auditLogKey", logKey(), "auditors", COMMITTEE));
         awaitLogKnowsRealm();
@@ -60,7 +59,7 @@ public final class AuditedRealm {
 
     public static void approveAuditors(LiveRealm realm, TestCommittee committee) {
         String text = new Armor(Armor.Kind.COMMITTEE, committee.endorsed().encode()).text();
-        admin().call("/" + realm.name() + "/cloakroom/escrow/auditors", Map.of("version", 1, "committee", text));
+        realm.admin().call("/" + realm.name() + "/cloakroom/escrow/auditors", Map.of("version", 1, "committee", text));
     }
 
     public LiveRealm realm() {
@@ -99,7 +98,7 @@ public final class AuditedRealm {
 
     public AdminClient asAuditor() {
         return new AdminClient(
-                TestKeycloak.running().url(), AdminLogin.user(realm.name(), auditor.username(), auditor.password()));
+                realm.serverUrl(), AdminLogin.user(realm.name(), auditor.username(), auditor.password()));
     }
 
     /** One of Keycloak's routes for auditors, as {@link AdminClient} takes it: {@code path("users?name=ada")}. */
@@ -114,7 +113,7 @@ public final class AuditedRealm {
 
     /** {@code --server} and {@code --realm}. */
     public List<String> options() {
-        return List.of("--server=" + TestKeycloak.running().url(), "--realm=" + realm.name());
+        return List.of("--server=" + realm.serverUrl(), "--realm=" + realm.name());
     }
 
     private void awaitLogKnowsRealm() {
@@ -124,9 +123,5 @@ public final class AuditedRealm {
         HttpRequest.Builder request = HttpRequest.newBuilder(records)
                 .header("Authorization", "Bearer " + pass.required("pass").asText());
         await().until(() -> Http.send(request).statusCode() == 200);
-    }
-
-    private static AdminClient admin() {
-        return TestKeycloak.running().admin();
     }
 }

@@ -38,7 +38,7 @@ public record EscrowRealm(LiveRealm realm, AdminClient admin) {
     }
 
     public String server() {
-        return realm.issuer().replaceFirst("/realms/.*", "");
+        return realm.serverUrl();
     }
 
     public String path(String route) {

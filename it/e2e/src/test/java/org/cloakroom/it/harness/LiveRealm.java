@@ -62,6 +62,10 @@ public final class LiveRealm {
         return name;
     }
 
+    public String serverUrl() {
+        return serverUrl;
+    }
+
     public String issuer() {
         return serverUrl + "/realms/" + name;
     }
