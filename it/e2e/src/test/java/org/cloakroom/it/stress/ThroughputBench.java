@@ -35,7 +35,8 @@ class ThroughputBench {
                     () -> Rates.signOns(site, users, 1, 100),
                     () -> Rates.signOns(site, users, 2, 200),
                     () -> Rates.pairingChecks(1),
-                    () -> Rates.pairingChecks(2));
+                    () -> Rates.pairingChecks(2),
+                    () -> Rates.signOns(site, users, 4, 200));
             Rates.write(
                     "sign-ons",
                     Map.of(
@@ -45,6 +46,8 @@ class ThroughputBench {
                             rates.get(1),
                             "signon.two_threads_over_one",
                             rates.get(1) / rates.get(0),
+                            "signon.four_clients_over_one",
+                            rates.get(4) / rates.get(0),
                             "pairing.two_threads_over_one",
                             rates.get(3) / rates.get(2)));
         }
