@@ -22,7 +22,7 @@ final class BulletinDownloads {
     static final int MOST_THREADS = 32;
     /** An answer may never be written, as when the request's transaction fails. */
     static final Duration TIME_TO_BEGIN = Duration.ofSeconds(10);
-    /** A write to a connection that has closed can wait for good, and must not keep its place as long. */
+    /** A client that never reads must not keep its place for good. */
     static final Duration TIME_TO_FINISH = Duration.ofMinutes(10);
 
     private final Map<Object, Instant> placesUntil = new ConcurrentHashMap<>();
