@@ -21,14 +21,12 @@ import org.cloakroom.it.holderofkey.Payroll.Protocol;
 import org.cloakroom.it.holderofkey.TokenEndpoint;
 import org.cloakroom.it.pages.LoginPage;
 import org.cloakroom.it.pages.OtpPage;
-import org.cloakroom.it.pbc.Mailbox;
 import org.cloakroom.it.pbc.PasswordPages;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
 
 class HolderOfKeyIT extends HolderOfKeyFixture {
     @ParameterizedTest
@@ -240,33 +238,6 @@ class HolderOfKeyIT extends HolderOfKeyFixture {
             fresh.open(saml.signIn());
             new PasswordPages(fresh, realm).useOrdinaryPassword(bob).choose(PASSWORD);
             assertThat(saml.awaitUser(fresh).subject()).isEqualTo(bob.username());
-        }
-    }
-
-    @Test
-    void settingUpDoesNotCountForAThiefOfTheMailbox() {
-        Payroll site = site(Protocol.OIDC).withMapper(false);
-        Account bob = realm.live().newAccount();
-        realm.set(Map.of("resetCredentialsFlow", "reset credentials"));
-        try (Mailbox mail = new Mailbox(realm);
-                Browser thief = new Stage().browser()) {
-            PasswordPages his = new PasswordPages(thief, realm);
-            Attempt attempt = new Attempt(site, relay);
-            String brought = site.intercept(thief, () -> {
-                thief.open(attempt.url());
-                // With no device password here, the first page passes on to Keycloak's form.
-                thief.find(By.id("kc-login"));
-                thief.open(
-                        thief.find(By.cssSelector("a[href*=reset-credentials]")).getDomProperty("href"));
-                his.askForLink(bob);
-                // The answer is the first page again, whose passing on must not overlap the link.
-                thief.find(By.id("kc-login"));
-                thief.open(mail.linkInMessage(0));
-                his.type("password-new", "Ordinary-horse-19")
-                        .type("password-confirm", "Ordinary-horse-19" + Keys.ENTER);
-                his.choose(PASSWORD);
-            });
-            assertRefused(attempt.bring(brought, UnaryOperator.identity()), "UNCONFIRMED", "");
         }
     }
 

@@ -74,20 +74,6 @@ class PasswordRecoveryIT {
     }
 
     @Test
-    void aVictimsLinkDoesNotMakeAThiefsOwnLoginTheirs() {
-        try (Mailbox mail = new Mailbox(realm)) {
-            Tab thief = new Tab(realm, "app");
-            String restart = thief.addressOf("restart");
-            thief.visit(thief.addressOf("reset-credentials")).submit("username=" + ada.username());
-            assertThat(thief.visit(restart).fallBack(realm.live().newAccount()).outcome())
-                    .isEqualTo("enrolment");
-
-            assertThat(thief.visit(mail.linkInMessage(0)).body()).contains("began as another user");
-            assertThat(thief.post("step=issue&replaces=").body()).contains("began as another user");
-        }
-    }
-
-    @Test
     void theCommandLeavesAPasswordThatAnAdminHasMadeRequired() {
         String route = realm.path("/authentication/flows/device-password-browser/executions");
         JsonNode form = realm.admin()

@@ -3,6 +3,7 @@ package org.cloakroom.keycloak.pbc;
 import org.keycloak.authentication.AuthenticatorUtil;
 import org.keycloak.events.Details;
 import org.keycloak.models.Constants;
+import org.keycloak.models.DefaultActionTokenKey;
 import org.keycloak.models.KeycloakSession;
 import org.keycloak.sessions.AuthenticationSessionModel;
 
@@ -38,7 +39,8 @@ final class Prompt {
                 && new Levels(session, login).hasReachedHighest()) {
             login.addRequiredAction(SetPasswordAction.ID);
             login.setAuthNote(OPTIONAL, String.valueOf(!settings.insists()));
-            login.setAuthNote(AFTER_LOGIN_FLOW, String.valueOf(isInLoginFlow(session, login)));
+            login.setAuthNote(
+                    AFTER_LOGIN_FLOW, String.valueOf(isInLoginFlow(session, login) && !hasFollowedLink(login)));
         }
     }
 
@@ -50,6 +52,11 @@ final class Prompt {
     static boolean canBeDeclined(AuthenticationSessionModel login) {
         return Boolean.parseBoolean(login.getAuthNote(OPTIONAL))
                 && login.getAuthenticatedUser().getRequiredActionsStream().noneMatch(SetPasswordAction.ID::equals);
+    }
+
+    /** A link from an e-mail swaps the user in mid-flow, and the steps that somebody else passed stay passed. */
+    private static boolean hasFollowedLink(AuthenticationSessionModel login) {
+        return login.getAuthNote(DefaultActionTokenKey.ACTION_TOKEN_USER_ID) != null;
     }
 
     /**

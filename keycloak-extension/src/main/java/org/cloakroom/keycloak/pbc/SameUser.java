@@ -1,8 +1,10 @@
 package org.cloakroom.keycloak.pbc;
 
 import jakarta.ws.rs.core.Response;
+import org.keycloak.authentication.AuthenticationProcessor;
 import org.keycloak.authentication.RequiredActionContext;
 import org.keycloak.services.ErrorPageException;
+import org.keycloak.services.resources.LoginActionsService;
 import org.keycloak.sessions.AuthenticationSessionModel;
 
 /**
@@ -22,6 +24,8 @@ final class SameUser {
         if (first == null) {
             login.setAuthNote(NOTE, user);
         } else if (!first.equals(user)) {
+            // Otherwise Keycloak's route for consent would still finish the login, as the victim.
+            AuthenticationProcessor.resetFlow(login, LoginActionsService.AUTHENTICATE_PATH);
             throw new ErrorPageException(
                     context.getSession(), login, Response.Status.BAD_REQUEST, "cloakroomPasswordOtherUser");
         }

@@ -71,7 +71,11 @@ public final class Tab {
     }
 
     public Tab post(String form) {
-        return at(browser.post(next.required("action").asText(), form));
+        return postTo(next.required("action").asText(), form);
+    }
+
+    public Tab postTo(String url, String form) {
+        return at(browser.post(url, form));
     }
 
     /** On one of Keycloak's own pages. */
@@ -157,6 +161,16 @@ public final class Tab {
 
     public String body() {
         return last.body();
+    }
+
+    /** Whether the last of our pages would prove possession to a holder-of-key site. */
+    public boolean isAskedForPossession() {
+        return settings.hasNonNull("wanted");
+    }
+
+    /** Whether the login has ended with a code, for any client. */
+    public boolean hasCode() {
+        return last.headers().firstValue("Location").orElse(last.body()).matches("(?s).*([?&]code=|name=\"code\").*");
     }
 
     /** "in", an error of ours, "answered" to a script, or the kind of page. */
