@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.cloakroom.core.encoding.Bytes;
 import org.cloakroom.core.groups.Randomness;
 import org.cloakroom.core.testing.TestCodes;
@@ -201,6 +203,54 @@ class LogLimitsStress {
     }
 
     @Test
+    void batchesOfPresignatures() {
+        // Enrolling brought the first.
+        IntStream.range(1, 24).forEach(i -> device.refill(1024));
+
+        assertQuota(device.post("/v1/batches", device.deal(1024)), "24");
+        device.usePasskey("bank.example");
+    }
+
+    @Test
+    void moreProofsThanMayWait() {
+        List<Call> logins = Stream.generate(() -> TestDevice.enrolled(log, 1))
+                .limit(4)
+                .flatMap(one -> {
+                    SimulatedDevice.Slot slot = one.unspent.remove();
+                    Bytes message = one.passkeyMessage(one.passkeyLogin("bank.example", slot), slot);
+                    return Stream.generate(() -> one.sign("POST", "/v1/passkeys/login", message))
+                            .limit(70);
+                })
+                .toList();
+
+        assertThat(Crowd.each(
+                        logins.size(),
+                        logins.size(),
+                        i -> device.send(logins.get(i)).code()))
+                .contains("ok")
+                .containsAnyOf("rate", "unavailable")
+                .isSubsetOf("ok", "presignature", "rate", "unavailable");
+    }
+
+    @Test
+    void connections() throws IOException {
+        List<Socket> open = new ArrayList<>();
+        try {
+            // The tests' own client may keep some from before.
+            while (open.size() <= 10_000 && isServed(open)) {
+                assertThat(log.isAlive()).isTrue();
+            }
+            assertThat(open).hasSizeBetween(9500, 10_001);
+            assertThat(isServed(open)).isFalse();
+        } finally {
+            for (Socket socket : open) {
+                socket.close();
+            }
+        }
+        await().ignoreExceptions().until(log::isReady);
+    }
+
+    @Test
     void recordsInADay() {
         long start = device.view().required("journalLength").asLong();
         IntFunction<Reply> append = i ->
@@ -265,6 +315,19 @@ class LogLimitsStress {
                 200,
                 i -> device.send(Call.open("POST", "/v1/lookup", lookup)).code());
         assertThat(codes).contains("rate").doesNotContain("ok");
+    }
+
+    /** Over a new connection, which stays open. */
+    private static boolean isServed(List<Socket> open) throws IOException {
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), log.port());
+        open.add(socket);
+        socket.setSoTimeout(30_000);
+        try {
+            socket.getOutputStream().write("GET /v1/log HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8));
+            return socket.getInputStream().read() == 'H';
+        } catch (SocketException reset) {
+            return false;
+        }
     }
 
     private SimulatedDevice joinedSibling() {
